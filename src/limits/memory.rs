@@ -18,8 +18,8 @@ pub(crate) fn memory_in_use() -> u64 {
     usage().map_or(0, |usage| usage.resident)
 }
 
-/// The limit that `more` further bytes would pass: the given one, or one set by `ulimit`.
-pub(super) fn limit_passed(more: u64, limit: u64) -> Option<u64> {
+/// What would be left after `more` further bytes, or else the limit that they pass: the given one, or one set by `ulimit`.
+pub(super) fn room(more: u64, limit: u64) -> Result<u64, u64> {
     static ULIMITS: OnceLock<[Option<u64>; 2]> = OnceLock::new();
     let [data, address_space] = *ULIMITS.get_or_init(|| {
         let text = fs::read_to_string("/proc/self/limits").unwrap_or_default();
@@ -28,7 +28,8 @@ pub(super) fn limit_passed(more: u64, limit: u64) -> Option<u64> {
     let usage = usage().unwrap_or_default();
     [(usage.resident, Some(limit)), (usage.data, data), (usage.mapped, address_space)]
         .into_iter()
-        .find_map(|(used, limit)| limit.filter(|&limit| used.saturating_add(more) > limit))
+        .filter_map(|(used, limit)| Some((used.saturating_add(more), limit?)))
+        .try_fold(u64::MAX, |least, (used, limit)| Ok(least.min(limit.checked_sub(used).ok_or(limit)?)))
 }
 
 #[derive(Default)]

@@ -19,8 +19,11 @@ pub(crate) use memory::{default_memory_limit, memory_in_use};
 
 /// Calls of [`check`] between two looks at the clock.
 const STRIDE: u32 = 1024;
-/// Time between two looks at the memory.
-const MEMORY_INTERVAL: Duration = Duration::from_millis(2);
+/// Time between two calls of the observers, and the least between two looks at the memory.
+const INTERVAL: Duration = Duration::from_millis(2);
+/// A look at the memory is slow, so one interval is skipped for each so many bytes that are to spare.
+const BYTES_PER_INTERVAL: u64 = 256 << 20;
+const MOST_SKIPPED: u64 = 16;
 
 /// More threads than this are not started.
 const MOST_THREADS: usize = 1024;
@@ -48,6 +51,7 @@ thread_local! {
     /// The steps that [`ration`] allows after the countdown.
     static RATION: Cell<u64> = const { Cell::new(u64::MAX) };
     static LAST_LOOK: Cell<Option<Instant>> = const { Cell::new(None) };
+    static LOOKS_TO_SKIP: Cell<u64> = const { Cell::new(0) };
     static CURRENT: RefCell<Budget> = RefCell::default();
 }
 
@@ -84,6 +88,7 @@ impl Budget {
 
     /// Runs `work` on this thread under these limits.
     pub fn run<T>(self, work: impl FnOnce() -> T) -> Result<T, Stop> {
+        LOOKS_TO_SKIP.set(0);
         let outer = CURRENT.replace(self);
         let result = catch_unwind(AssertUnwindSafe(work));
         CURRENT.set(outer);
@@ -137,9 +142,12 @@ pub(crate) fn check_now() {
         stop(reason);
     }
     let now = Instant::now();
-    if LAST_LOOK.get().is_none_or(|last| now - last >= MEMORY_INTERVAL) {
+    if LAST_LOOK.get().is_none_or(|last| now - last >= INTERVAL) {
         LAST_LOOK.set(Some(now));
-        check_memory(0);
+        match LOOKS_TO_SKIP.get() {
+            0 => check_memory(0),
+            left => LOOKS_TO_SKIP.set(left - 1),
+        }
         for observer in CURRENT.with_borrow(|budget| budget.observers.clone()) {
             observer();
         }
@@ -184,7 +192,7 @@ pub(crate) fn reserve(bytes: usize) {
 /// Whether a table that the work could do without may take `bytes` more.
 pub(crate) fn can_spare(bytes: usize) -> bool {
     let limit = CURRENT.with_borrow(|budget| budget.memory);
-    bytes < 1 << 20 || memory::limit_passed(2 * bytes as u64, limit.unwrap_or_else(default_memory_limit)).is_none()
+    bytes < 1 << 20 || memory::room(2 * bytes as u64, limit.unwrap_or_else(default_memory_limit)).is_ok()
 }
 
 /// `Vec::push`, for a list whose length the input decides.
@@ -205,10 +213,10 @@ pub(crate) fn insert<K: Eq + Hash, V, S: BuildHasher>(map: &mut HashMap<K, V, S>
 }
 
 fn check_memory(more: u64) {
-    if let Some(limit) = CURRENT.with_borrow(|budget| budget.memory)
-        && let Some(passed) = memory::limit_passed(more, limit)
-    {
-        stop(Stop::Memory(passed));
+    match CURRENT.with_borrow(|budget| budget.memory).map(|limit| memory::room(more, limit)) {
+        Some(Ok(room)) => LOOKS_TO_SKIP.set((room / BYTES_PER_INTERVAL).min(MOST_SKIPPED)),
+        Some(Err(passed)) => stop(Stop::Memory(passed)),
+        None => {}
     }
 }
 
