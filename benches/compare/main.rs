@@ -184,7 +184,7 @@ fn octal() -> bool {
 fn threads() -> bool {
     heading("Solve | One thread (s) | Two (s) | Gain | Gain of two processes");
     let solves: [&[&str]; 5] = [
-        &["domineering", "4x8"],
+        &["domineering", "5x8"],
         &["snort", "grid(5,5)", "--only", "temperature"],
         &["snort", "path(29)"],
         &["domineering", "6x9", "--only", "outcome"],

@@ -25,16 +25,7 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
         options: &[Successor<Self::Position>],
         parts: &mut Vec<Part<Self>>,
     ) -> [usize; BATCH] {
-        let (mut components, mut ends) = (Components::new(), [0; BATCH]);
-        for (option, end) in options.iter().zip(&mut ends) {
-            self.split(&option.position, &mut components);
-            for component in components.drain(..) {
-                let key = self.key(&component);
-                parts.push((component, key));
-            }
-            *end = parts.len();
-        }
-        ends
+        split_one_by_one(self, options, parts)
     }
 
     fn options(&self, component: &Self::Position, options: &mut Vec<Successor<Self::Position>>);
@@ -45,8 +36,8 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
         self.options(component, options);
     }
 
-    /// A position of the same normal-play value with fewer moves, if one is plain to see.
-    fn reduce(&self, _component: &Self::Position) -> Option<Self::Position> {
+    /// The components of a position of the same normal-play value with fewer moves, if one is plain to see.
+    fn reduce(&self, _component: &Self::Position) -> Option<Components<Self::Position>> {
         None
     }
 
@@ -96,6 +87,25 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
     }
 }
 
+/// [`Game::split_each`] with no gain from the batch.
+#[inline]
+pub(super) fn split_one_by_one<G: Game>(
+    game: &G,
+    options: &[Successor<G::Position>],
+    parts: &mut Vec<Part<G>>,
+) -> [usize; BATCH] {
+    let (mut components, mut ends) = (Components::new(), [0; BATCH]);
+    for (option, end) in options.iter().zip(&mut ends) {
+        game.split(&option.position, &mut components);
+        for component in components.drain(..) {
+            let key = game.key(&component);
+            parts.push((component, key));
+        }
+        *end = parts.len();
+    }
+    ends
+}
+
 pub(crate) type Components<P> = SmallVec<[P; 4]>;
 
 /// A component with its key.
@@ -111,6 +121,10 @@ pub(crate) struct Traits {
     pub finite: bool,
     /// Whether [`Game::content`] can match components that [`Game::key`] tells apart.
     pub finds_isomorphisms: bool,
+    /// Whether [`Game::assurance`] has anything to say.
+    pub has_bounds: bool,
+    /// Whether [`Game::split_each`] takes little longer than one split.
+    pub splits_cheaply: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

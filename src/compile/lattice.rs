@@ -99,8 +99,10 @@ impl<B: Bits> Permuter<B> {
     #[inline(always)]
     fn in_lanes<const LANES: usize>(&self, set: B) -> [B; 8] {
         let mut images = [B::EMPTY; 8];
+        let mut rest = set;
         for (byte, table) in self.images.as_chunks::<LANES>().0.as_chunks::<256>().0.iter().enumerate() {
-            let row = &table[set.byte(byte) as usize];
+            let row = &table[if B::CAPACITY == 64 { rest.byte(0) } else { set.byte(byte) } as usize];
+            rest = if B::CAPACITY == 64 { rest >> 8 } else { rest };
             (0..LANES).for_each(|lane| images[lane] = images[lane] | row[lane]);
         }
         images

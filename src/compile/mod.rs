@@ -8,6 +8,7 @@ mod figure;
 mod game;
 mod ground;
 mod interpreted;
+mod lanes;
 mod lattice;
 mod placement;
 mod processor;
@@ -25,6 +26,7 @@ use circuitry::Circuitry;
 pub(crate) use game::{Anomaly, Assurance, BATCH, Components, Game, Key, Keyed, Movers, Part, Successor, Traits};
 use interpreted::Interpreted;
 use placement::Exclusion;
+pub(crate) use processor::prefetch;
 use rewriting::Patterns;
 
 /// One thing that the compiler derived, for `--explain`.

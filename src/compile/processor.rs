@@ -24,3 +24,22 @@ pub(super) fn tuned<T>(work: impl FnOnce() -> T) -> T {
 fn plainly<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
+
+/// Lets a closure that is used twice be marked `#[inline(always)]`, which only an argument can be.
+#[inline(always)]
+pub(super) fn inlined<F>(closure: F) -> F {
+    closure
+}
+
+/// Starts to bring `item` into the processor's cache, so that several look-ups wait for memory together.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: all that the call needs is SSE, which every processor of this kind has.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(item).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = item;
+}

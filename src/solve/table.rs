@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use parking_lot::Mutex;
 
-use crate::compile::Key;
+use crate::compile::{Key, prefetch};
 use crate::limits;
 
 /// Growing one shard at a time keeps the peak memory close to the final size.
@@ -75,7 +75,7 @@ impl<K: Key> View<K> {
     pub fn touch(&self, key: K) {
         let hash = key.scatter();
         let slots = &self.slots[hash as usize % SHARDS];
-        std::hint::black_box(slots.get(Self::home(slots, hash)).map(|word| word.load(Relaxed)));
+        slots.get(Self::home(slots, hash)).inspect(|&word| prefetch(word));
     }
 
     #[inline(always)]

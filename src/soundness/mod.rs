@@ -117,9 +117,12 @@ impl Bench {
 }
 
 /// Phrases of `--explain`, one for each shortcut.
-const DERIVED: [&str; 11] = [
+const DERIVED: [&str; 14] = [
     "set of legal moves",
+    "set of free cells",
     "exclusion is mutual",
+    "gift horses",
+    "mirror image",
     "pattern of pieces",
     "with a circuit",
     "by the interpreter",
@@ -184,11 +187,35 @@ fn compiled_equals_naive_on_random_rulesets_and_conventions() {
     }
 }
 
+/// Such moves are rare among the random rulesets, whose boards are also too small to leave many gift horses.
+#[test]
+fn compiled_equals_naive_on_random_tiles() {
+    let ((mut rng, factor), mut bench) = (effort(), Bench::new());
+    for _ in 0..120 * factor {
+        let text = random_rules::tiles(&mut rng);
+        let ruleset = bench.ruleset(Origin::Text(Source::new("tiles", &text)), Settings::default()).expect(&text);
+        for size in [(3, 4), (4, 4), (2, 8), (5, 4)] {
+            let cells = rng.random_range(10..=16).min(size.0 * size.1);
+            bench.compare(&ruleset, &random_positions::patch(size, '#', ".", cells, &mut rng), &text);
+        }
+    }
+    for derived in ["set of free cells", "set of legal moves", "gift horses", "mirror image"] {
+        assert!(bench.coverage.get(derived).is_some_and(|&count| count >= 20), "`{derived}`: {:?}", bench.coverage);
+    }
+}
+
 /// A few live cells on a large board are within the interpreter's reach, but take the wider sets of bits.
 #[test]
 fn compiled_equals_naive_on_patches_of_large_boards() {
     let ((mut rng, factor), mut bench) = (effort(), Bench::new());
-    let games = [("domineering", '#', ".", 14), ("cram", '#', ".", 14), ("clobber", '.', "xo", 8)];
+    let games = [
+        ("domineering", '#', ".", 14),
+        ("cram", '#', ".", 14),
+        ("triomineering", '#', ".", 18),
+        ("clobber", '.', "xo", 8),
+        ("konane", '.', "xo.", 12),
+        ("amazons", '#', "....xo", 6),
+    ];
     for (name, background, pieces, cells) in games {
         let ruleset = bench.ruleset(Origin::named(name), Settings::default()).unwrap();
         let mut compared = 0;
@@ -207,6 +234,7 @@ fn searches_and_thread_counts_agree_on_larger_boards() {
     let boards = [
         ("domineering", "4x5"),
         ("domineering", ".....|..#..|.....|#....|....#"),
+        ("triomineering", "5x6"),
         ("snort", "grid(3,4)"),
         ("snort", "petersen + path(9)"),
         ("col", "grid(3,5)"),

@@ -18,6 +18,13 @@ pub fn ruleset(rng: &mut ChaCha8Rng) -> String {
     expand(&(text + "<conventions>}\n"), *kind == "graph", rng)
 }
 
+/// Rulesets whose moves cover a few empty cells.
+pub fn tiles(rng: &mut ChaCha8Rng) -> String {
+    let moves = (0..*[1, 1, 2, 3].choose(rng).unwrap()).map(|index| format!("  move m{index}<tile move>\n"));
+    let moves: String = moves.collect();
+    expand(&format!("ruleset tiles {{\n  board grid\n  vertex empty \".\", wall \"#\"\n{moves}}}\n"), false, rng)
+}
+
 /// Replaces each `<name>` by one of its alternatives.
 fn expand(template: &str, on_graph: bool, rng: &mut ChaCha8Rng) -> String {
     let mut text = template.to_owned();
@@ -70,6 +77,23 @@ fn alternatives(name: &str, on_graph: bool) -> &'static [&'static str] {
             "empty _ -> wall wall",
             "<pieces> <pieces> -> <piece> <piece>",
         ],
+        ("tile move", _) => &[
+            " along south for Left, east for Right: <line>",
+            " along south for Left, east for Right: <line>",
+            "<for> along <directions>: <line>",
+            "(v: empty) { let d = south for Left, east for Right; let e = east for Left, south for Right; <lay> }",
+            "(v: empty, d in orthogonal)<for> { let e = <direction>; <lay> }",
+        ],
+        ("line", _) => &[
+            "empty empty -> wall wall",
+            "empty empty -> wall wall",
+            "empty empty empty -> wall wall wall",
+            "empty _ empty -> wall _ wall",
+            "empty empty -> wall _",
+            "empty -> wall",
+        ],
+        ("lay", _) => &["let tile = [v, <bend>]; require all tile is empty; tile := wall"],
+        ("bend", _) => &["v + d", "v + d, v + e", "v + d + e", "v + d, v + d + d + e", "v + d, v + d + e, v + e"],
         ("board move", false) => &[
             "<for> along <directions>: <pattern>",
             "<for> along <directions>: <pattern>",

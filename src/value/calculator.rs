@@ -39,6 +39,10 @@ pub(crate) struct Calculator {
     /// Comparisons with the game that is being simplified.
     pub(super) below_draft: FxHashMap<(Value, usize), bool>,
     pub(super) large_thermos: FxHashMap<Shape, Thermo>,
+    /// Whether to take options last first, where all are needed. Two threads at one task then share it out.
+    pub(super) backwards: bool,
+    /// Whether another thread began the present canonical form first.
+    pub(super) is_guest: bool,
 }
 
 /// Lends this thread's own calculator. `work` must not use the operators of [`Value`], save negation.
@@ -48,36 +52,37 @@ pub(super) fn with_calculator<T>(work: impl FnOnce(&mut Calculator) -> T) -> T {
 
 impl Calculator {
     /// One for another thread of the same search, which would otherwise repeat this one's comparisons.
-    pub fn helper(&self) -> Calculator {
-        Calculator { comparisons: self.comparisons.clone(), ..Calculator::default() }
+    pub fn helper(&self, backwards: bool) -> Calculator {
+        Calculator { comparisons: self.comparisons.clone(), backwards, ..Calculator::default() }
     }
 
     #[inline]
     pub fn add(&mut self, a: Value, b: Value) -> Value {
-        let sum = match (a.shape(), b.shape()) {
-            (Shape::NUMBER, shape) | (shape, Shape::NUMBER) => shape.value(),
-            (a, b) => self.add_shapes(a, b),
-        };
-        sum.shifted(a.offset() + b.offset())
+        self.known_sum(a, b).unwrap_or_else(|| self.add_shapes(a.shape(), b.shape()).shifted(a.offset() + b.offset()))
     }
 
-    /// The canonical form of the game with these options, each the sum of a pair.
-    pub fn form_of_sums(&mut self, left: &[(Value, Value)], right: &[(Value, Value)]) -> Value {
-        let mut sides = [Options::new(), Options::new()];
-        self.select(&mut sides[0], left, |calculator, &(a, b)| calculator.add(a, b));
-        self.select(&mut sides[1], right, |calculator, &(a, b)| -calculator.add(a, b));
-        self.simplify(&mut sides, None)
+    /// The sum, if it is at hand.
+    #[inline(always)]
+    pub fn known_sum(&self, a: Value, b: Value) -> Option<Value> {
+        let sum = match (a.shape(), b.shape()) {
+            (Shape::NUMBER, shape) | (shape, Shape::NUMBER) => shape.value(),
+            (a, b) => {
+                let (key, negated) = sum_key(a, b);
+                let sum = Some(Value(self.sums.get_or(key, 0))).filter(|sum| sum.0 != 0)?;
+                if negated { -sum } else { sum }
+            }
+        };
+        Some(sum.shifted(a.offset() + b.offset()))
+    }
+
+    /// The same for all sums that are one piece of work.
+    pub fn task(a: Value, b: Value) -> u64 {
+        sum_key(a.shape(), b.shape()).0
     }
 
     fn add_shapes(&mut self, a: Shape, b: Shape) -> Value {
-        // A + B, B + A and their negatives share one entry.
-        let sorted = |a: Shape, b: Shape| pair(a.min(b), a.max(b));
-        let (plain, negated) = (sorted(a, b), sorted(a.negated(), b.negated()));
-        let key = plain.min(negated);
-        let oriented = |sum: Value| if key == plain { sum } else { -sum };
-        if let bits @ 1.. = self.sums.get_or(key, 0) {
-            return oriented(Value(bits));
-        }
+        let (key, negated) = sum_key(a, b);
+        let oriented = |sum: Value| if negated { -sum } else { sum };
         let hash = scramble(key);
         let known = SUMS.lock(hash).find(hash, |entry| entry.0 == key).map(|entry| entry.1);
         let sum = known.unwrap_or_else(|| {
@@ -103,12 +108,12 @@ impl Calculator {
         let mut sides = [Options::new(), Options::new()];
         for (best, (a, b)) in sides.iter_mut().zip([(a, b), (-a, -b)]) {
             // No move in one part dominates another in the same part.
-            best.extend(a.left_options().map(|option| self.add(option, b)));
+            best.extend(a.left_options().backwards_if(self.backwards).map(|option| self.add(option, b)));
             if self.outweighs(a, b) {
                 continue;
             }
             let mut in_b = Options::new();
-            for option in b.left_options() {
+            for option in b.left_options().backwards_if(self.backwards) {
                 let sum = self.add(a, option);
                 if !self.le_any(sum, best) {
                     self.drop_dominated(best, sum);
@@ -144,4 +149,12 @@ impl Calculator {
             })
         })
     }
+}
+
+/// A + B, B + A and their negatives share one key. The flag says whether it stands for the negative.
+#[inline(always)]
+fn sum_key(a: Shape, b: Shape) -> (u64, bool) {
+    let sorted = |a: Shape, b: Shape| pair(a.min(b), a.max(b));
+    let (plain, negated) = (sorted(a, b), sorted(a.negated(), b.negated()));
+    (plain.min(negated), negated < plain)
 }

@@ -19,6 +19,19 @@ struct Draft<'a> {
 impl Calculator {
     /// The canonical form of the game with these options.
     pub fn form(&mut self, left: &[Value], right: &[Value]) -> Value {
+        self.is_guest = false;
+        self.select_and_simplify(left, right)
+    }
+
+    /// As [`Calculator::form`], where another thread is at the same task. This one makes the comparisons in another order.
+    pub fn form_as_guest(&mut self, left: &[Value], right: &[Value]) -> Value {
+        self.is_guest = true;
+        let value = self.select_and_simplify(left, right);
+        self.is_guest = false;
+        value
+    }
+
+    fn select_and_simplify(&mut self, left: &[Value], right: &[Value]) -> Value {
         let mut sides = [Options::new(), Options::new()];
         self.select(&mut sides[0], left, |_, &option| option);
         self.select(&mut sides[1], right, |_, &option| -option);
@@ -77,6 +90,9 @@ impl Calculator {
     /// Each step keeps the draft's value, so what is known about that stays true.
     fn bypass_reversible(&mut self, draft: &mut Draft, side: usize) {
         let mut unchecked = draft.sides[side].clone();
+        if self.is_guest {
+            unchecked.reverse();
+        }
         while let Some(option) = unchecked.pop() {
             // A number that could be reversed would be dominated.
             if option.is_number() || !draft.sides[side].contains(&option) {

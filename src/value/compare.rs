@@ -191,13 +191,22 @@ impl Calculator {
             self.questions[open] = entry;
             open += usize::from(question.lead > known.fails);
         }
+        let mut is_first = true;
         while !won && open > start {
-            let likeliest = (start..open).max_by_key(|&place| self.questions[place].0).unwrap_or(start);
-            let question = self.questions[likeliest].1;
+            let mut next = (start..open).max_by_key(|&place| self.questions[place].0).unwrap_or(start);
+            // The first is likely to settle it. After that a guest leaves the likeliest to its host.
+            if self.is_guest && !is_first && open > start + 1 {
+                let promise = |&place: &usize| (place != next, self.questions[place].0);
+                next = (start..open).max_by_key(promise).unwrap_or(start);
+            }
+            let question = self.questions[next].1;
             open -= 1;
-            self.questions[likeliest] = self.questions[open];
+            self.questions[next] = self.questions[open];
             self.questions.truncate(open);
-            won = limits::deep(|| self.settle(question));
+            let known = if is_first { Threshold::UNKNOWN } else { self.threshold(question) };
+            won =
+                question.lead >= known.holds || (question.lead > known.fails && limits::deep(|| self.settle(question)));
+            is_first = false;
         }
         self.questions.truncate(start);
         !won

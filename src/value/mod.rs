@@ -163,6 +163,19 @@ impl Value {
         (self.offset().into(), self.shape().value())
     }
 
+    /// The options of the canonical form, in no fixed order.
+    #[inline]
+    pub(crate) fn unordered_options(self, player: Player) -> impl Iterator<Item = Value> {
+        let turned = move |value: Value| if player == Player::Left { value } else { -value };
+        turned(self).left_options().map(turned)
+    }
+
+    /// Roughly how many moves it takes to reach a number.
+    #[inline]
+    pub(crate) fn height(self) -> u16 {
+        self.shape().node().remote.saturating_sub(3)
+    }
+
     /// Never 0, and of use only in this process.
     #[inline]
     pub(crate) fn to_bits(self) -> u64 {

@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use super::Value;
 use super::number::Number;
+use crate::play::Player;
 
 const UNIT: i32 = Number::ONE.to_bits() as i32;
 pub(super) const LANES: usize = 4;
@@ -64,5 +65,18 @@ impl Value {
     pub(super) fn profile(self) -> Option<Profile> {
         let offset = self.shape().node().thermo.and(self.offset().fixed())?;
         Some(self.shape().profile().shifted(offset))
+    }
+
+    /// Bounds on the fewest free moves with which `player` wins the sum of this and `other`, going second.
+    /// They are equal if either is a number.
+    #[inline]
+    pub(crate) fn shortfall_with(self, other: Value, player: Player) -> Option<[i64; 2]> {
+        let (Profile(a), Profile(b)) = (self.profile()?, other.profile()?);
+        let (own, opposing, wide) = (player as usize, player.opponent() as usize, i64::from);
+        // These turn `possibly_le` and `surely_le` round.
+        let gap = |i: usize| (wide(a[opposing][i]) - wide(b[own][i])).max(wide(b[opposing][i]) - wide(a[own][i]));
+        let excess = |i: usize| wide(TAXES[i]) - wide(a[own][i]) - wide(b[own][i]);
+        let (least, most) = ((0..LANES).map(gap).max()?, (0..LANES).map(excess).min()? + 1);
+        Some([least, most].map(|fixed| -(-fixed).div_euclid(UNIT.into())))
     }
 }

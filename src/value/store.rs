@@ -278,7 +278,7 @@ impl Value {
                 (Some(Value::new(UpStar { ups: ups + Number::ONE, star: star ^ 1 }.shape(), offset)), 0)
             }
         };
-        LeftOptions { listed, only, nimbers: 0..nimbers, offset }
+        LeftOptions { listed, only, nimbers: 0..nimbers, offset, backwards: false }
     }
 
     /// The Right options, in no fixed order.
@@ -293,6 +293,7 @@ pub(super) struct LeftOptions {
     only: Option<Value>,
     nimbers: std::ops::Range<u64>,
     offset: Number,
+    backwards: bool,
 }
 
 impl LeftOptions {
@@ -309,6 +310,11 @@ impl LeftOptions {
         self
     }
 
+    #[inline(always)]
+    pub fn backwards_if(self, backwards: bool) -> LeftOptions {
+        LeftOptions { backwards, ..self }
+    }
+
     fn next_nimber(&mut self) -> Option<Value> {
         let star = self.nimbers.next()?;
         crate::limits::check();
@@ -321,7 +327,7 @@ impl Iterator for LeftOptions {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Value> {
-        match self.listed.next() {
+        match if self.backwards { self.listed.next_back() } else { self.listed.next() } {
             Some(option) => Some(option.shifted(self.offset)),
             None if self.nimbers.is_empty() => self.only.take(),
             None => self.next_nimber(),

@@ -186,7 +186,7 @@ impl Game for Arc<Circuitry> {
     fn traits(&self) -> Traits {
         let impartial = self.ground.endings.is_empty()
             && self.ground.instances.iter().all(|instance| instance.movers == Movers::BOTH);
-        Traits { impartial, finite: false, finds_isomorphisms: true }
+        Traits { impartial, finds_isomorphisms: true, ..Traits::default() }
     }
 
     fn size(&self, position: &Position) -> u32 {

@@ -4,6 +4,7 @@
 
 use smallvec::SmallVec;
 
+use super::domination::undominated;
 use super::packer::Packer;
 use crate::compile::bits::Bits;
 use crate::compile::game::Assurance;
@@ -67,7 +68,7 @@ impl<B: Bits> Bounds<B> {
 }
 
 impl<B: Bits> Side<B> {
-    fn new(excluded: impl Iterator<Item = [B; 2]>) -> Side<B> {
+    pub fn new(excluded: impl Iterator<Item = [B; 2]>) -> Side<B> {
         let padded = excluded.chain(std::iter::repeat([B::EMPTY; 2])).take(B::CAPACITY as usize);
         Side(padded.map(|[own, opposing]| Excluded { own, opposing }).collect())
     }
@@ -75,6 +76,12 @@ impl<B: Bits> Side<B> {
     #[inline(always)]
     fn excluded(&self, index: u32) -> Excluded<B> {
         self.0[..B::CAPACITY as usize][(index % B::CAPACITY) as usize]
+    }
+
+    #[inline(always)]
+    pub fn undominated(&self, opponent: &Side<B>, own: B, opposing: B) -> B {
+        let excludes = |index| [self.excluded(index).own, self.excluded(index).opposing];
+        undominated([own, opposing], excludes, |reply| opponent.excluded(reply).opposing)
     }
 
     #[inline(always)]
@@ -99,7 +106,7 @@ impl<B: Bits> Side<B> {
     /// another that it makes safe; its stake also counts the opponent's cliques that it wipes out.
     /// The opponent spoils the highest stake, the player takes the next, and so on.
     #[inline(always)]
-    fn assurance(&self, opponent: &Side<B>, own: B, opposing: B) -> Assurance {
+    pub fn assurance(&self, opponent: &Side<B>, own: B, opposing: B) -> Assurance {
         let cover = opponent.cover(opposing);
         let (mut free, mut lead) = (own, -(cover.cliques.len() as i32));
         while !(free & !cover.threatened).is_empty() {

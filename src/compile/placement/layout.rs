@@ -34,7 +34,7 @@ pub(super) struct Mirror {
 }
 
 pub(super) struct Symmetry {
-    motion: Motion,
+    pub motion: Motion,
     pub swaps: bool,
     /// The image of each bit.
     pub places: Vec<u32>,
@@ -115,7 +115,7 @@ impl Layout {
     }
 }
 
-fn footprints(ground: &Ground, lattice: &Lattice) -> Option<Vec<Footprint>> {
+pub(super) fn footprints(ground: &Ground, lattice: &Lattice) -> Option<Vec<Footprint>> {
     let footprints = ground.instances.iter().map(|instance| {
         let effect = &instance.effect;
         let filled = effect.cube.iter().filter(|(slot, _)| effect.writes.iter().any(|write| write.slot == *slot));

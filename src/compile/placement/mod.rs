@@ -2,15 +2,17 @@
 //! more than its set of legal moves, and the board is forgotten.
 
 mod bounds;
+mod conflicts;
 mod domination;
 mod exclusion;
 mod layout;
 mod packer;
 mod ripple;
 mod symmetry;
+mod tiles;
+mod tiling;
 
 use super::bits::{Bits, Wide};
-use super::figure::{Figure, MUTUAL};
 use super::game::{Assurance, BATCH, Components, Game, Keyed, Movers, Part, Successor, Traits};
 use super::ground::Ground;
 use super::lattice::Permuter;
@@ -20,20 +22,23 @@ use crate::board::Board;
 use crate::play::Player;
 use crate::rules::{State, Turn};
 use bounds::Bounds;
+use conflicts::Conflicts;
+use domination::undominated;
 pub(super) use exclusion::Exclusion;
 use layout::Layout;
 use ripple::{Ripple, Splits};
+use tiles::Tiles;
+use tiling::Tiling;
 
 pub(super) fn build<R: Receiver>(ground: &Ground, exclusion: &Exclusion, board: &Board, receiver: R) -> R::Output {
     let layout = Layout::new(ground, exclusion, board);
+    let tiles = Tiles::of(ground, exclusion, &layout, board);
+    let reason = match tiles {
+        Some(_) => "each lays a tile on free cells, so a position is its set of free cells",
+        None => "a move only rules others out, for good, so a position is its set of legal moves",
+    };
     let mut findings = vec![
-        finding(
-            "moves",
-            format!(
-                "{} on this board; a move only rules others out, for good, so a position is its set of legal moves",
-                ground.instances.len()
-            ),
-        ),
+        finding("moves", format!("{} on this board; {reason}", ground.instances.len())),
         finding("splitting", "into sets of moves that rule out none of each other's"),
         finding(
             "symmetry",
@@ -46,9 +51,16 @@ pub(super) fn build<R: Receiver>(ground: &Ground, exclusion: &Exclusion, board: 
     findings.extend(exclusion.is_mutual().then(|| {
         finding("pruning", "exclusion is mutual, so a move is skipped if another rules out at least as many of the opponent's moves and no more of one's own")
     }));
+    let shares_moves = ground.instances.iter().any(|instance| instance.movers == Movers::BOTH);
+    findings.extend((exclusion.is_mutual() && !shares_moves).then(|| {
+        finding("pruning", "safe moves give bounds, so a large value is formed from a few options, once play has shown the rest to be gift horses")
+    }));
     findings.extend((!layout.mirrors.is_empty()).then(|| {
         finding("pruning", "a position is 0 if the second player can answer each move with its mirror image")
     }));
+    if let Some(tiles) = tiles {
+        return receiver.receive(Tiling::new(ground, exclusion, &layout, tiles), findings);
+    }
     match layout.width {
         0..=64 => receiver.receive(Placement::<u64>::new(ground, exclusion, &layout), findings),
         65..=128 => receiver.receive(Placement::<u128>::new(ground, exclusion, &layout), findings),
@@ -57,18 +69,11 @@ pub(super) fn build<R: Receiver>(ground: &Ground, exclusion: &Exclusion, board: 
 }
 
 struct Placement<B> {
-    /// For each move, those it rules out, itself among them.
-    excludes: Box<[B]>,
-    /// With those that rule it out.
-    near: Box<[B]>,
+    conflicts: Conflicts<B>,
     /// For each byte of a set and each value of it, the moves near those. Empty for the widest sets.
     near_byte: Vec<[B; 256]>,
     /// For each bit of how far a move is from the middle of the board, the moves that have it.
     farness: [B; 9],
-
-    /// Left's moves, and Right's.
-    sides: [B; 2],
-    mutual: bool,
     bounds: Option<Bounds<B>>,
     ripple: Option<Ripple>,
     /// For each slot that matters and each piece, the moves that are illegal with that piece there.
@@ -88,19 +93,10 @@ struct Placement<B> {
 
 impl<B: Bits> Placement<B> {
     fn new(ground: &Ground, exclusion: &Exclusion, layout: &Layout) -> Placement<B> {
-        let capacity = B::CAPACITY as usize;
-        let (mut excludes, mut near, mut sides) = (vec![B::EMPTY; capacity], vec![B::EMPTY; capacity], [B::EMPTY; 2]);
+        let conflicts = Conflicts::<B>::new(ground, exclusion, &layout.places);
+        let Conflicts { excludes, near, sides, mutual } = &conflicts;
         let mut blocked: std::collections::BTreeMap<usize, Vec<B>> = Default::default();
-        for (index, instance) in ground.instances.iter().enumerate() {
-            let place = layout.places[index];
-            for other in exclusion.excluded_by(index).map(|other| layout.places[other]) {
-                excludes[place as usize] = excludes[place as usize] | B::bit(other);
-                near[place as usize] = near[place as usize] | B::bit(other);
-                near[other as usize] = near[other as usize] | B::bit(place);
-            }
-            for player in Player::BOTH.into_iter().filter(|&player| instance.movers.include(player)) {
-                sides[player as usize] = sides[player as usize] | B::bit(place);
-            }
+        for (instance, &place) in ground.instances.iter().zip(&layout.places) {
             for &(slot, allowed) in &instance.effect.cube {
                 let pieces = 64 - ground.circuit.domain(slot).leading_zeros() as usize;
                 let by_piece = blocked.entry(slot as usize).or_insert_with(|| vec![B::EMPTY; pieces]);
@@ -119,21 +115,23 @@ impl<B: Bits> Placement<B> {
                 });
                 table
             });
-        let mutual = exclusion.is_mutual();
+        let far = if conflicts.is_impartial() { conflicts.farness() } else { Vec::new() };
+        let farness =
+            |bit: usize| B::of((0..).zip(&far).filter(|(_, far)| *far >> bit & 1 == 1).map(|(index, _)| index));
+        let permuter = (permutations.len() > 1).then(|| Permuter::new(&permutations));
+        let excluded_images = permuter
+            .iter()
+            .flat_map(|permuter| excludes[..layout.width as usize].iter().map(|&moves| permuter.images(moves)));
         Placement {
-            bounds: (mutual && (sides[0] & sides[1]).is_empty()).then(|| Bounds::new(sides, &excludes)),
-            ripple: Ripple::of(&near),
+            bounds: (*mutual && (sides[0] & sides[1]).is_empty()).then(|| Bounds::new(*sides, excludes)),
+            ripple: Ripple::of(near),
             near_byte: near_byte.collect(),
-            farness: [B::EMPTY; 9],
-            excluded_images: Vec::new(),
-
-            excludes: excludes.into(),
-            near: near.into(),
-            sides,
-            mutual,
+            farness: std::array::from_fn(farness),
+            excluded_images: excluded_images.collect(),
             blocked: blocked.into_iter().collect(),
             shifts: (0..B::CAPACITY).map(shift).collect(),
-            permuter: (permutations.len() > 1).then(|| Permuter::new(&permutations)),
+            permuter,
+            conflicts,
             swaps: layout.symmetries.iter().map(|symmetry| symmetry.swaps).collect(),
             exchange: layout.exchange,
             mirrors: layout
@@ -142,17 +140,6 @@ impl<B: Bits> Placement<B> {
                 .map(|mirror| (mirror.symmetry, mirror.exchanges, B::of(mirror.unanswered.iter().copied())))
                 .collect(),
         }
-        .weighed()
-    }
-
-    #[inline(always)]
-    fn excludes(&self, index: u32) -> B {
-        self.excludes[..B::CAPACITY as usize][(index % B::CAPACITY) as usize]
-    }
-
-    #[inline(always)]
-    fn near(&self, index: u32) -> B {
-        self.near[..B::CAPACITY as usize][(index % B::CAPACITY) as usize]
     }
 
     /// The moves near any of `moves`.
@@ -165,37 +152,17 @@ impl<B: Bits> Placement<B> {
             }
         } else {
             for index in moves.members() {
-                near = near | self.near(index);
+                near = near | self.conflicts.near(index);
             }
         }
         near
-    }
-
-    /// Moves far from the middle of the board weigh less, so that those in the middle are tried first.
-    fn weighed(self) -> Placement<B> {
-        let all = self.sides[0] | self.sides[1];
-        let distances = |index: u32| {
-            let rings = std::iter::successors(Some(B::bit(index) & all), |&seen| {
-                Some(self.spread(seen)).filter(|&next| next != seen)
-            });
-            rings.map(|seen| (all.count() - seen.count()) as i32).sum::<i32>()
-        };
-        let distances: Vec<i32> = (0..B::CAPACITY)
-            .map(|index| if all.has(index) && self.sides[0] == self.sides[1] { distances(index) } else { 0 })
-            .collect();
-        let least = all.members().map(|index| distances[index as usize]).min().unwrap_or(0);
-        let farness = |index: u32| (200 * (distances[index as usize] - least) / all.count() as i32).min(400);
-        let farness = std::array::from_fn(|bit| B::of(all.members().filter(|&index| farness(index) >> bit & 1 == 1)));
-        let with_images = (0..=all.members().last().unwrap_or(0)).filter(|_| self.permuter.is_some());
-        let excluded_images = with_images.map(|index| self.images(self.excludes(index))).collect();
-        Placement { farness, excluded_images, ..self }
     }
 
     #[inline(always)]
     fn flood(&self, mut left: B, components: &mut Components<B>) {
         while !left.is_empty() {
             let before = left;
-            let mut frontier = self.near(left.first()) & left;
+            let mut frontier = self.conflicts.near(left.first()) & left;
             left = left ^ frontier;
             while !frontier.is_empty() && !left.is_empty() {
                 frontier = self.spread(frontier) & left;
@@ -207,14 +174,7 @@ impl<B: Bits> Placement<B> {
 
     #[inline(always)]
     fn successor(&self, moves: B, index: u32, movers: Movers) -> Successor<B> {
-        Successor { position: moves & !self.excludes(index), movers, turn: Turn::default(), label: index }
-    }
-
-    fn movers(&self, index: u32) -> Movers {
-        Player::BOTH
-            .into_iter()
-            .filter(|&player| self.sides[player as usize].has(index))
-            .fold(Movers::NEITHER, |movers, player| movers.with(Movers::only(player)))
+        Successor { position: moves & !self.conflicts.excludes(index), movers, turn: Turn::default(), label: index }
     }
 }
 
@@ -223,7 +183,7 @@ impl<B: Bits> Game for Placement<B> {
     type Key = B::Key;
 
     fn position(&self, state: &State) -> B {
-        self.blocked.iter().fold(self.sides[0] | self.sides[1], |moves, (slot, by_piece)| {
+        self.blocked.iter().fold(self.conflicts.sides[0] | self.conflicts.sides[1], |moves, (slot, by_piece)| {
             moves & !by_piece[state.pieces[*slot] as usize]
         })
     }
@@ -261,7 +221,7 @@ impl<B: Bits> Game for Placement<B> {
     }
 
     fn options(&self, &moves: &B, options: &mut Vec<Successor<B>>) {
-        options.extend(moves.members().map(|index| self.successor(moves, index, self.movers(index))));
+        options.extend(moves.members().map(|index| self.successor(moves, index, self.conflicts.movers(index))));
     }
 
     #[inline]
@@ -274,22 +234,34 @@ impl<B: Bits> Game for Placement<B> {
                         options.push(self.successor(moves, index, movers));
                     }
                 };
-                if self.sides[0] == self.sides[1] {
+                if self.conflicts.is_impartial() {
                     return add(moves, Movers::BOTH);
                 }
                 for player in Player::BOTH.into_iter().filter(|&player| of.include(player)) {
-                    let own = moves & self.sides[player as usize];
-                    add(if self.mutual { self.undominated(moves, player) } else { own }, Movers::only(player));
+                    let sides = [player, player.opponent()].map(|player| moves & self.conflicts.sides[player as usize]);
+                    let excludes = |index| self.conflicts.excludes(index);
+                    let useful = if self.conflicts.mutual {
+                        undominated(sides, |index| [excludes(index); 2], excludes)
+                    } else {
+                        sides[0]
+                    };
+                    add(useful, Movers::only(player));
                 }
             },
         )
     }
 
     #[inline]
-    fn reduce(&self, &moves: &B) -> Option<B> {
+    fn reduce(&self, &moves: &B) -> Option<Components<B>> {
         tuned(
             #[inline(always)]
-            || if !moves.is_empty() && self.is_mirrored(moves) { Some(B::EMPTY) } else { self.without_twins(moves) },
+            || {
+                let mut components = Components::new();
+                if !self.is_mirrored(moves) {
+                    self.flood(self.conflicts.without_twins(moves, moves)?, &mut components);
+                }
+                Some(components)
+            },
         )
     }
 
@@ -307,31 +279,11 @@ impl<B: Bits> Game for Placement<B> {
     }
 
     fn content(&self, &moves: &B) -> Keyed<u128> {
-        let mut figure = Figure::default();
-        let (mut numbers, mut before) = ([0u16; Wide::CAPACITY as usize], B::EMPTY);
-        for (index, number) in moves.members().zip(0..) {
-            numbers[index as usize] = number as u16;
-            figure.nodes.push((0, self.movers(index)));
-            for other in (self.near(index) & before).members() {
-                let earlier = u32::from(numbers[other as usize]);
-                figure.arcs.push(
-                    match (
-                        self.mutual || self.excludes(index).has(other),
-                        self.mutual || self.excludes(other).has(index),
-                    ) {
-                        (true, true) => (number, earlier, MUTUAL),
-                        (true, false) => (number, earlier, 1),
-                        _ => (earlier, number, 1),
-                    },
-                );
-            }
-            before = before | B::bit(index);
-        }
-        figure.digest()
+        self.conflicts.content(moves)
     }
 
     fn traits(&self) -> Traits {
-        Traits { impartial: self.sides[0] == self.sides[1], finite: true, finds_isomorphisms: true }
+        self.conflicts.traits()
     }
 
     #[inline]
@@ -351,7 +303,7 @@ impl<B: Bits> Game for Placement<B> {
                 }
                 let ruled_out = match &self.ripple {
                     Some(ripple) => count + 2 * ripple.pairs(moves),
-                    None => moves.members().map(|index| (self.excludes(index) & moves).count().min(8)).sum(),
+                    None => moves.members().map(|index| (self.conflicts.excludes(index) & moves).count().min(8)).sum(),
                 };
                 (1000 * count - farness - 60 * ruled_out.min(8 * count)) as i32
             },
@@ -362,7 +314,7 @@ impl<B: Bits> Game for Placement<B> {
     fn mobility(&self, &moves: &B) -> i32 {
         tuned(
             #[inline(always)]
-            || (moves & self.sides[0]).count() as i32 - (moves & self.sides[1]).count() as i32,
+            || (moves & self.conflicts.sides[0]).count() as i32 - (moves & self.conflicts.sides[1]).count() as i32,
         )
     }
 
@@ -377,7 +329,7 @@ impl<B: Bits> Game for Placement<B> {
 
     #[inline]
     fn assurance_after(&self, &moves: &B, label: u32, player: Player) -> Option<Assurance> {
-        let is_legal = (moves & self.sides[player as usize]).has(label % B::CAPACITY);
-        is_legal.then(|| self.assurance(&(moves & !self.excludes(label)), player))?
+        let is_legal = (moves & self.conflicts.sides[player as usize]).has(label % B::CAPACITY);
+        is_legal.then(|| self.assurance(&(moves & !self.conflicts.excludes(label)), player))?
     }
 }

@@ -20,7 +20,7 @@ impl<B: Bits> Placement<B> {
 
     #[inline(always)]
     fn exchanged(&self, moves: B, distance: u32) -> B {
-        (moves & self.sides[0]) << distance | (moves & self.sides[1]) >> distance
+        (moves & self.conflicts.sides[0]) << distance | (moves & self.conflicts.sides[1]) >> distance
     }
 
     /// The least of a component's images.

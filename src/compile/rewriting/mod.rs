@@ -11,15 +11,16 @@ use smallvec::SmallVec;
 
 use super::bits::{Bits, Wide};
 use super::circuitry::Circuitry;
-use super::game::{Components, Game, Keyed, Movers, Successor, Traits};
+use super::game::{BATCH, Components, Game, Keyed, Movers, Part, Successor, Traits, split_one_by_one};
+use super::lanes::{Splits, Word};
 use super::lattice::Permuter;
-use super::processor::tuned;
+use super::processor::{inlined, tuned};
 use super::{Finding, Receiver, finding};
 use crate::board::PieceId;
 use crate::play::Player;
 use crate::rules::{State, Turn};
 pub(super) use patterns::Patterns;
-use shapes::Shapes;
+use shapes::{Possible, Shapes};
 
 const KINDS: usize = 3;
 
@@ -209,6 +210,46 @@ impl<B: Bits> Rewriting<B> {
         }
     }
 
+    /// Splits up to a batch of positions, and gives `found` each component with the number of its position.
+    #[inline(always)]
+    fn split_by_shapes<'a, W: Word>(
+        shapes: &Shapes,
+        positions: impl Iterator<Item = &'a [B; KINDS]> + Clone,
+        mut found: impl FnMut(usize, [B; KINDS]),
+    ) {
+        let (mut possible, mut splits) = (Possible::<W>::default(), Splits::new());
+        for (lane, position) in (0..BATCH).zip(positions.clone()) {
+            (0..KINDS).for_each(|kind| possible[kind].0[lane] = W::truncated(position[kind].word(0)));
+        }
+        shapes.split(&mut possible, &mut splits);
+        for (lane, position) in (0..BATCH).zip(positions) {
+            for cells in splits.in_lane(lane) {
+                let cells = B::from_words(|word| if word == 0 { cells } else { 0 });
+                found(lane, [position[0] & cells, position[1] & cells, position[2] & cells]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn key_of(&self, position: &[B; KINDS]) -> Keyed<u128> {
+        let (first, second) = match (&self.permuter, encoded(*position)) {
+            (Some(permuter), [first, second]) => (permuter.images(first), permuter.images(second)),
+            (None, [first, second]) => ([first; 8], [second; 8]),
+        };
+        let mut least = ([!B::EMPTY; 2], false);
+        for symmetry in &self.patterns.symmetries {
+            let (first, second) = (first[symmetry.motion % 8], second[symmetry.motion % 8]);
+            let (shift, sums) = (self.shift(first | second), [first ^ second, first, second, first ^ second]);
+            let image = [sums[symmetry.encoding[0] % 4] >> shift, sums[symmetry.encoding[1] % 4] >> shift];
+            least = if (image[0] < least.0[0]) | ((image[0] == least.0[0]) & (image[1] <= least.0[1])) {
+                (image, symmetry.swaps)
+            } else {
+                least
+            };
+        }
+        Keyed { key: least.0[0].pair_key(least.0[1]), swapped: least.1 }
+    }
+
     #[inline(always)]
     fn shift(&self, cells: B) -> u32 {
         if self.patterns.translates { cells.first() % B::CAPACITY } else { 0 }
@@ -243,9 +284,44 @@ impl<B: Bits> Game for Rewriting<B> {
     fn split(&self, position: &[B; KINDS], components: &mut Components<[B; KINDS]>) {
         tuned(
             #[inline(always)]
-            || match &self.shapes {
-                Some(shapes) if B::CAPACITY == 64 => shapes.split(position, components),
-                _ => self.split_with(position, components),
+            || {
+                let (positions, found) = (std::iter::once(position), |_, component| components.push(component));
+                match self.shapes.as_ref().filter(|_| B::CAPACITY == 64) {
+                    Some(shapes) if self.patterns.width <= 32 => Self::split_by_shapes::<u32>(shapes, positions, found),
+                    Some(shapes) => Self::split_by_shapes::<u64>(shapes, positions, found),
+                    None => self.split_with(position, components),
+                }
+            },
+        )
+    }
+
+    #[inline]
+    fn split_each(
+        &self,
+        _: &[B; KINDS],
+        options: &[Successor<[B; KINDS]>],
+        parts: &mut Vec<Part<Self>>,
+    ) -> [usize; BATCH] {
+        let Some(shapes) = self.shapes.as_ref().filter(|_| B::CAPACITY == 64) else {
+            return split_one_by_one(self, options, parts);
+        };
+        tuned(
+            #[inline(always)]
+            || {
+                let (positions, mut ends) = (options.iter().map(|option| &option.position), [parts.len(); BATCH]);
+                let found = inlined(
+                    #[inline(always)]
+                    |lane: usize, component| {
+                        parts.push((component, self.key_of(&component)));
+                        ends[lane % BATCH] = parts.len();
+                    },
+                );
+                match self.patterns.width {
+                    ..=32 => Self::split_by_shapes::<u32>(shapes, positions, found),
+                    _ => Self::split_by_shapes::<u64>(shapes, positions, found),
+                }
+                (1..BATCH).for_each(|lane| ends[lane] = ends[lane].max(ends[lane - 1]));
+                ends
             },
         )
     }
@@ -289,24 +365,7 @@ impl<B: Bits> Game for Rewriting<B> {
     fn key(&self, position: &[B; KINDS]) -> Keyed<u128> {
         tuned(
             #[inline(always)]
-            || {
-                let (first, second) = match (&self.permuter, encoded(*position)) {
-                    (Some(permuter), [first, second]) => (permuter.images(first), permuter.images(second)),
-                    (None, [first, second]) => ([first; 8], [second; 8]),
-                };
-                let mut least = ([!B::EMPTY; 2], false);
-                for symmetry in &self.patterns.symmetries {
-                    let (first, second) = (first[symmetry.motion % 8], second[symmetry.motion % 8]);
-                    let (shift, sums) = (self.shift(first | second), [first ^ second, first, second, first ^ second]);
-                    let image = [sums[symmetry.encoding[0] % 4] >> shift, sums[symmetry.encoding[1] % 4] >> shift];
-                    least = if (image[0] < least.0[0]) | ((image[0] == least.0[0]) & (image[1] <= least.0[1])) {
-                        (image, symmetry.swaps)
-                    } else {
-                        least
-                    };
-                }
-                Keyed { key: least.0[0].pair_key(least.0[1]), swapped: least.1 }
-            },
+            || self.key_of(position),
         )
     }
 
@@ -328,6 +387,8 @@ impl<B: Bits> Game for Rewriting<B> {
             impartial: self.sides[0] == self.sides[1],
             finite: self.patterns.is_finite,
             finds_isomorphisms: !self.patterns.translates,
+            has_bounds: false,
+            splits_cheaply: self.shapes.is_some(),
         }
     }
 

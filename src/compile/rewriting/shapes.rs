@@ -1,63 +1,40 @@
-//! Splitting where the patterns are a few shapes, each allowed wherever it fits in one word. One shift and one
-//! `and` then test a cell of a shape at every place on the board, and a vector instruction does so for four shapes.
-
-use std::array::from_fn;
+//! Splitting where the patterns are shapes that are allowed wherever they fit in one word, and a few of those
+//! shapes show all that the others could do.
 
 use super::KINDS;
 use super::patterns::{Cells, Patterns};
 use crate::compile::bits::Bits;
-use crate::compile::game::Components;
+use crate::compile::lanes::{Lanes, Outline, Splits, Word, unrolled};
+use crate::compile::processor::tuned;
+use crate::limits;
 
-/// With more groups of shapes than this it is quicker to take the patterns one by one.
-const MOST_GROUPS: usize = 6;
-const LANES: usize = 4;
+/// With more than these it is quicker to take the patterns one by one.
+const MOST_SHAPES: usize = 32;
+const MOST_OUTLINES: usize = 8;
 
-type Lanes = [u64; LANES];
+#[derive(Default)]
+pub(super) struct Shapes {
+    shapes: Vec<Shape>,
+    outlines: Vec<Outline>,
+}
 
-pub(super) struct Shapes(Vec<Vec<Step>>);
+struct Shape {
+    /// The first has no offset.
+    steps: Vec<Step>,
+    outline: usize,
+    /// The offsets of the cells that it changes.
+    changes: Vec<u32>,
+}
 
-/// The next cell of each shape in a group. A mask is all ones or all zeros.
+#[derive(Clone, Copy)]
 struct Step {
-    /// From the shape's first cell.
-    offset: Lanes,
-    finds: [Lanes; KINDS],
-    leaves: [Lanes; KINDS],
-    changes: Lanes,
-    is_not_last: Lanes,
+    offset: u32,
+    finds: u8,
+    leaves: u8,
 }
 
-impl Step {
-    /// A shape that is shorter than others in its group repeats its last cell, and a group that is short its last shape.
-    fn new(group: &[Cells], index: usize) -> Step {
-        let shape = |lane: usize| &group[lane.min(group.len() - 1)];
-        let cell = |lane: usize| shape(lane)[index.min(shape(lane).len() - 1)];
-        let mask = |holds: &dyn Fn(usize) -> bool| from_fn(|lane| if holds(lane) { !0 } else { 0 });
-        Step {
-            offset: from_fn(|lane| cell(lane).0.into()),
-            finds: from_fn(|kind| mask(&|lane| cell(lane).1 as usize == kind)),
-            leaves: from_fn(|kind| mask(&|lane| cell(lane).2 as usize == kind)),
-            changes: mask(&|lane| cell(lane).1 != cell(lane).2),
-            is_not_last: mask(&|lane| index + 1 < shape(lane).len()),
-        }
-    }
-}
-
-/// Sets each of `lanes` from its old word and its number.
-macro_rules! update {
-    ($lanes:expr, |$word:ident, $lane:ident| $new:expr) => {
-        for $lane in 0..LANES {
-            $lanes[$lane] = {
-                let $word = $lanes[$lane];
-                $new
-            };
-        }
-    };
-}
-
-#[inline(always)]
-fn union(lanes: Lanes) -> u64 {
-    (lanes[0] | lanes[2]) | (lanes[1] | lanes[3])
-}
+/// For each kind, and for the blank, the cells that may come to hold it.
+pub(super) type Possible<W> = [Lanes<W>; KINDS + 1];
 
 impl Shapes {
     pub fn of(patterns: &Patterns) -> Option<Shapes> {
@@ -66,76 +43,119 @@ impl Shapes {
         }
         let shape =
             |cells: &Cells| cells.iter().map(|&(place, before, after)| (place - cells[0].0, before, after)).collect();
-        let mut shapes: Vec<Cells> = patterns.list.iter().map(|pattern| shape(&pattern.cells)).collect();
-        shapes.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
-        shapes.dedup();
-        let steps = |group: &[Cells]| (0..group[group.len() - 1].len()).map(|index| Step::new(group, index)).collect();
-        (shapes.len() <= MOST_GROUPS * LANES).then(|| Shapes(shapes.chunks(LANES).map(steps).collect()))
+        let mut all: Vec<Cells> = patterns.list.iter().map(|pattern| shape(&pattern.cells)).collect();
+        all.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        all.dedup();
+        Shapes::basis(&all, false).or_else(|| Shapes::basis(&all, true))
     }
 
-    /// As [`Rewriting::split_with`](super::Rewriting::split_with).
-    #[inline(always)]
-    pub fn split<B: Bits>(&self, position: &[B; KINDS], components: &mut Components<[B; KINDS]>) {
-        let mut possible = [position[0].word(0), position[1].word(0), position[2].word(0)];
-        let present = possible[0] | possible[1] | possible[2];
-        // `rising` are the cells that share a live pattern with a higher one.
-        let (mut live, mut changeable, mut rising) = ([[0; LANES]; MOST_GROUPS], [0; LANES], [0; LANES]);
-        loop {
-            let before = possible;
-            for (steps, live) in self.0.iter().zip(&mut live) {
-                let (mut places, mut left) = ([!0; LANES], [[0; LANES]; KINDS]);
-                for Step { offset, finds: [a, b, c], .. } in steps {
-                    update!(places, |places, lane| places
-                        & (possible[0] & a[lane] | possible[1] & b[lane] | possible[2] & c[lane])
-                            >> (offset[lane] % 64));
-                }
-                for step in steps {
-                    let mut cells = places;
-                    update!(cells, |places, lane| places << (step.offset[lane] % 64));
-                    update!(changeable, |old, lane| old | cells[lane] & step.changes[lane]);
-                    update!(rising, |old, lane| old | cells[lane] & step.is_not_last[lane]);
-                    for (left, leaves) in left.iter_mut().zip(&step.leaves) {
-                        update!(left, |old, lane| old | cells[lane] & leaves[lane]);
-                    }
-                }
-                *live = places;
-                possible = [possible[0] | union(left[0]), possible[1] | union(left[1]), possible[2] | union(left[2])];
+    /// Leaves out each shape that shorter ones imply. If `coarse`, those are also credited with pieces that it
+    /// leaves and they do not, which can only make components larger.
+    fn basis(all: &[Cells], coarse: bool) -> Option<Shapes> {
+        let mut basis = Shapes::default();
+        for cells in all {
+            limits::check();
+            let is_implied = match basis.shortfall(cells) {
+                Some((missing, _)) if missing.is_empty() => true,
+                Some((missing, possible)) if coarse => basis.credit(&missing, &possible),
+                _ => false,
+            };
+            if !is_implied {
+                basis.add(cells);
             }
-            // If every cell but one leads to a higher one, they are all joined.
-            if union(changeable) == present && (present & !union(rising)).count() == 1 {
-                return components.push(*position);
-            } else if (possible[0] ^ before[0]) | (possible[1] ^ before[1]) | (possible[2] ^ before[2]) == 0 {
+            if basis.shapes.len() > MOST_SHAPES || basis.outlines.len() > MOST_OUTLINES {
+                return None;
+            }
+        }
+        Some(basis)
+    }
+
+    fn add(&mut self, cells: &Cells) {
+        let new = Outline(cells[1..].iter().map(|cell| cell.0).collect());
+        let outline = self.outlines.iter().position(|known| *known == new).unwrap_or_else(|| {
+            self.outlines.push(new);
+            self.outlines.len() - 1
+        });
+        self.shapes.push(Shape {
+            steps: cells.iter().map(|&(offset, finds, leaves)| Step { offset, finds, leaves }).collect(),
+            outline,
+            changes: cells.iter().filter(|cell| cell.1 != cell.2).map(|cell| cell.0).collect(),
+        });
+    }
+
+    /// Starting from no more than a pattern asks for, the pieces that it leaves and these shapes cannot, and what
+    /// they can. There is no answer unless they change all the cells that it does, in one component with its others.
+    fn shortfall(&self, cells: &Cells) -> Option<(Cells, Possible<u64>)> {
+        let (mut possible, mut splits) = (Possible::<u64>::default(), Splits::new());
+        cells.iter().for_each(|&(offset, finds, _)| possible[finds as usize].0[0] |= 1 << offset);
+        let changeable = tuned(
+            #[inline(always)]
+            || self.split(&mut possible, &mut splits).0[0],
+        );
+        let all = u64::of(cells.iter().map(|cell| cell.0));
+        let changed = cells.iter().filter(|cell| cell.1 != cell.2);
+        let is_missing = |&&(offset, _, leaves): &&(u32, u8, u8)| {
+            usize::from(leaves) < KINDS && !possible[leaves as usize].0[0].has(offset)
+        };
+        (splits.in_lane(0).eq([all]) && changed.clone().all(|cell| changeable.has(cell.0)))
+            .then(|| (changed.filter(is_missing).copied().collect(), possible))
+    }
+
+    /// Lets shapes that change the cells of `missing` leave those pieces too. Returns whether there are such shapes.
+    fn credit(&mut self, missing: &Cells, possible: &Possible<u64>) -> bool {
+        missing.iter().all(|&(cell, _, leaves)| {
+            let found = self.shapes.iter_mut().find_map(|shape| {
+                let places = places(&shape.steps, possible).0[0];
+                let offset = *shape.changes.iter().find(|&&offset| (places << offset).has(cell))?;
+                Some((shape.steps.iter().position(|step| step.offset == offset)?, &mut shape.steps))
+            });
+            let Some((index, steps)) = found else { return false };
+            match usize::from(steps[index].leaves) {
+                KINDS => steps[index].leaves = leaves,
+                _ => steps.push(Step { leaves, ..steps[index] }),
+            }
+            true
+        })
+    }
+
+    /// As [`Rewriting::split_with`](super::Rewriting::split_with), for a position in each lane.
+    /// Returns the cells that can change.
+    #[inline(always)]
+    pub fn split<W: Word>(&self, possible: &mut Possible<W>, splits: &mut Splits<W>) -> Lanes<W> {
+        loop {
+            let before = *possible;
+            for Shape { steps, .. } in &self.shapes {
+                unrolled!(steps, 2, 3; {
+                    let places = places(steps, possible);
+                    for (index, step) in steps.iter().enumerate() {
+                        let cells = &mut possible[step.leaves as usize % (KINDS + 1)];
+                        *cells = *cells | if index == 0 { places } else { places << step.offset };
+                    }
+                });
+            }
+            if ((possible[0] ^ before[0]) | (possible[1] ^ before[1]) | (possible[2] ^ before[2])).is_empty() {
                 break;
             }
         }
-        let mut changeable = union(changeable);
-        while changeable != 0 {
-            let cells = self.joined(changeable, &live);
-            changeable &= !cells;
-            let cells = B::from_words(|word| if word == 0 { cells } else { 0 });
-            components.push([position[0] & cells, position[1] & cells, position[2] & cells]);
+        let (mut live, mut changeable) = ([Lanes::default(); MOST_OUTLINES], Lanes::default());
+        for Shape { steps, outline, changes } in &self.shapes {
+            let places = unrolled!(steps, 2, 3; places(steps, possible));
+            live[outline % MOST_OUTLINES] = live[outline % MOST_OUTLINES] | places;
+            unrolled!(changes, 2; for &offset in changes {
+                changeable = changeable | places << offset;
+            });
         }
+        splits.find(&self.outlines, &live, changeable);
+        changeable
     }
+}
 
-    /// The cells of the live patterns that are joined, through cells that can change, to the first of those.
-    #[inline(always)]
-    fn joined(&self, changeable: u64, live: &[Lanes; MOST_GROUPS]) -> u64 {
-        let mut cells = changeable & changeable.wrapping_neg();
-        loop {
-            let before = cells & changeable;
-            for (steps, live) in self.0.iter().zip(live) {
-                let (mut places, mut reached) = ([0; LANES], [0; LANES]);
-                for step in steps {
-                    update!(places, |old, lane| old | (cells & changeable) >> (step.offset[lane] % 64));
-                }
-                for step in steps {
-                    update!(reached, |old, lane| old | (places[lane] & live[lane]) << (step.offset[lane] % 64));
-                }
-                cells |= union(reached);
-            }
-            if cells & changeable == before {
-                return cells;
-            }
-        }
+/// Where every cell of a shape may hold what it asks for.
+#[inline(always)]
+fn places<W: Word>(steps: &[Step], possible: &Possible<W>) -> Lanes<W> {
+    let mut places = possible[steps[0].finds as usize % (KINDS + 1)];
+    for step in &steps[1..] {
+        places = places & possible[step.finds as usize % (KINDS + 1)] >> step.offset;
     }
+    places
 }

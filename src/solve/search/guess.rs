@@ -16,7 +16,8 @@ const LAST_DAY: usize = 5;
 impl<G: Game> Search<G> {
     pub(super) fn guess(&mut self, component: &G::Position) -> Option<Value> {
         let wins = |search: &mut Self, guess: Value, first| {
-            let game = search.remainder(std::slice::from_ref(component), -guess, outcome::SMALL);
+            let large = &mut Vec::new();
+            let game = search.remainder(std::slice::from_ref(component), -guess, outcome::SMALL, large);
             search.moving_first_wins(&game, first, Trail::default())
         };
         // The simplest number between those known to be too small and too large.

@@ -1,6 +1,7 @@
 //! The searches that rely on adding values: normal play, disjunctive sums.
 
 mod experience;
+mod gifts;
 mod guess;
 mod nimber;
 mod outcome;
@@ -15,8 +16,6 @@ mod value;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-
-use rustc_hash::FxHashMap;
 
 use super::archive::is_worth_keeping;
 use super::engine::{Job, Searcher};
@@ -57,6 +56,8 @@ pub(super) struct Search<G: Game> {
     small: u32,
     /// Whether the values of large components have been worked out, so that those searches should look for them.
     knows_large: bool,
+    /// How well [`gifts`] have been paying.
+    gift_credit: i32,
     /// Threads take the options in different orders, by their number, so that they seldom meet.
     thread: usize,
     calculator: Calculator,
@@ -65,7 +66,6 @@ pub(super) struct Search<G: Game> {
     transpositions: TranspositionView,
     contents: value::Contents,
     recent: Recent<G::Key>,
-    rests: FxHashMap<Value, Arc<remainder::Rest>>,
     experience: experience::Experience,
     /// Buffers that no level of the search is using.
     #[allow(clippy::vec_box)] // A level is passed around far more often than it is made.
@@ -77,10 +77,13 @@ pub(super) struct Search<G: Game> {
 
 struct Level<G: Game> {
     options: Vec<Successor<G::Position>>,
-    sums: [Vec<(Value, Value)>; 2],
+    sides: [Vec<Value>; 2],
     parts: Vec<Part<G>>,
+    /// The large components of the options, one option after another.
+    large: Vec<Part<G>>,
     unsolved: Vec<nimber::Sum>,
     candidates: Vec<outcome::Candidate<G::Position>>,
+    sequels: Vec<outcome::Sequel>,
 }
 
 impl<G: Game> Shared<G> {
@@ -105,13 +108,12 @@ impl<G: Game> Search<G> {
             claims: None,
             small: 0,
             knows_large: false,
+            gift_credit: gifts::CREDIT,
             thermos: View::new(shared.thermos.clone()),
             transpositions: TranspositionView::new(shared.transpositions.clone()),
             values: View::new(shared.values.clone()),
             contents: value::Contents::new(&solver),
             recent: Recent::default(),
-
-            rests: FxHashMap::default(),
             experience: Default::default(),
             calculator: Calculator::default(),
             spare: Vec::new(),
@@ -134,10 +136,12 @@ impl<G: Game> Search<G> {
         self.spare.pop().unwrap_or_else(|| {
             Box::new(Level {
                 options: Vec::new(),
-                sums: Default::default(),
+                sides: Default::default(),
+                large: Vec::new(),
                 parts: Vec::new(),
                 unsolved: Vec::new(),
                 candidates: Vec::new(),
+                sequels: Vec::new(),
             })
         })
     }
@@ -145,15 +149,19 @@ impl<G: Game> Search<G> {
     /// The options of a component, in a buffer that should go back to `spare`.
     fn expand(&mut self, component: &G::Position, of: Movers) -> Box<Level<G>> {
         let mut level = self.level();
-        level.options.clear();
-        self.shared.game.useful_options(component, of, &mut level.options);
-        limits::spend(4 + 2 * level.options.len());
-        self.expanded += 1;
+        self.expand_into(component, of, &mut level.options);
+        level
+    }
 
+    #[inline]
+    fn expand_into(&mut self, component: &G::Position, of: Movers, options: &mut Vec<Successor<G::Position>>) {
+        options.clear();
+        self.shared.game.useful_options(component, of, options);
+        limits::spend(4 + 2 * options.len());
+        self.expanded += 1;
         if self.expanded.is_multiple_of(1024) {
             self.report();
         }
-        level
     }
 
     /// Splits a batch of options, starts to fetch what the table holds of their parts, and gives the place of each one's.
@@ -202,8 +210,9 @@ impl<G: Game> Searcher for Search<G> {
         }
         let components = self.components(states);
         self.together(job, |search| {
-            search.beside_values(&components, |search| {
-                let game = search.remainder(&components, rest, thermal::SMALL);
+            search.beside_values(&components, true, |search| {
+                let large = &mut Vec::new();
+                let game = search.remainder(&components, rest, thermal::SMALL, large);
                 search.thermo_of(game, Trail::default())
             })
         })
@@ -217,8 +226,9 @@ impl<G: Game> Searcher for Search<G> {
             }
             _ if self.by_nimbers => (self.value(states, job) + rest).outcome().fate(first) == Fate::Win,
             _ => self.together(job, |search| {
-                search.beside_values(&components, |search| {
-                    let game = search.remainder(&components, rest, outcome::SMALL);
+                search.beside_values(&components, false, |search| {
+                    let large = &mut Vec::new();
+                    let game = search.remainder(&components, rest, outcome::SMALL, large);
                     search.moving_first_wins(&game, first, Trail::default())
                 })
             }),

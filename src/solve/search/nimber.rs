@@ -41,6 +41,8 @@ pub(super) struct Sum {
     nimber: usize,
     /// Of the largest. Easy sums are tried first.
     difficulty: i32,
+    /// Those of the nimbers below 32 that the largest is known not to be.
+    ruled_out: u32,
 }
 
 impl<G: Game> Search<G> {
@@ -81,19 +83,23 @@ impl<G: Game> Search<G> {
     /// The sum of the parts in `place`. It leaves out those that are solved, and any two that are alike.
     #[inline(always)]
     fn strike_out_known(&mut self, place: Range<usize>, parts: &mut [Part<G>]) -> Sum {
-        let (Range { start, mut end }, mut nimber) = (place, 0);
+        let (Range { start, mut end }, mut nimber, mut ruled_out) = (place, 0, 0);
         for index in (start..end).rev() {
-            if let Some(known) = self.known(parts[index].1.key).nimber() {
+            let known = self.known(parts[index].1.key);
+            if let Some(known) = known.nimber() {
                 nimber ^= known;
                 end -= 1;
                 parts.swap(index, end);
+            } else {
+                ruled_out = known.0 as u32;
             }
         }
         if end - start > 1 {
             parts[start..end].sort_unstable_by_key(|(component, key)| (self.shared.game.size(component), key.key));
             end -= if parts[end - 1].1.key == parts[end - 2].1.key { 2 } else { 0 };
+            ruled_out = parts[start..end].last().map_or(0, |(_, key)| self.known(key.key).0 as u32);
         }
-        Sum { unsolved: start..end, nimber, difficulty: 0 }
+        Sum { unsolved: start..end, nimber, difficulty: 0, ruled_out }
     }
 
     fn is_worth(&mut self, sum: &Sum, parts: &[Part<G>], nimber: usize, depth: u64) -> bool {
@@ -117,9 +123,7 @@ impl<G: Game> Search<G> {
 
     /// Finds out whether a component is worth `nimber`, and often more.
     fn examine(&mut self, component: &G::Position, known: Known, nimber: usize, depth: u64) -> Known {
-        if let Some(reduced) = self.shared.game.reduce(component) {
-            let mut components = Components::new();
-            self.shared.game.split(&reduced, &mut components);
+        if let Some(components) = self.shared.game.reduce(component) {
             return match self.sum_has_nimber(&components, nimber, depth) {
                 _ if components.is_empty() => Known::exactly(0),
                 true => Known::exactly(nimber),
@@ -161,7 +165,9 @@ impl<G: Game> Search<G> {
             for place in self.split_each(parent, batch, parts) {
                 let sum = self.strike_out_known(place, parts);
                 known.0 |= if sum.unsolved.is_empty() { Known::not(sum.nimber) } else { 0 };
-                unsolved.push(sum);
+                if !sum.unsolved.is_empty() || Known::not(sum.nimber) == 0 {
+                    unsolved.push(sum);
+                }
             }
         }
         known
@@ -179,10 +185,18 @@ impl<G: Game> Search<G> {
         if known.is(nimber).is_some() {
             return known;
         }
+        // What is known already may show that an option is worth none of the nimbers that matter.
+        sums.retain(|sum| {
+            sum.unsolved.len() > 1
+                || (0..=nimber).any(|wanted| {
+                    (wanted == nimber || known.is(wanted).is_none())
+                        && sum.ruled_out.checked_shr((wanted ^ sum.nimber) as u32).unwrap_or(0) & 1 == 0
+                })
+        });
         for sum in sums.iter_mut() {
-            sum.difficulty = parts[sum.unsolved.clone()].last().map_or(0, |(largest, key)| {
+            sum.difficulty = parts[sum.unsolved.clone()].last().map_or(0, |(largest, _)| {
                 // Each small nimber that is ruled out is a question already answered.
-                self.shared.game.difficulty(largest) - 1000 * (self.known(key.key).0 & 15).count_ones() as i32
+                self.shared.game.difficulty(largest) - 1700 * (sum.ruled_out & 15).count_ones() as i32
             });
         }
         sums.sort_unstable_by_key(|sum| (sum.difficulty, sum.unsolved.start));

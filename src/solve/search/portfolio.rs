@@ -10,7 +10,7 @@ use crate::solve::trail::Trail;
 use crate::value::Value;
 
 /// The steps of the first turn for canonical forms. The unit tests solve small positions, and must cut them off too.
-const FIRST_TURN: u64 = if cfg!(test) { 8 } else { 20_000 };
+const FIRST_TURN: u64 = if cfg!(test) { 8 } else { 4_000 };
 /// How many times longer the turns of the other search are.
 const ODDS: u64 = 12;
 /// When no value is asked for, canonical forms get no more steps than this, so that memory stays bounded.
@@ -54,17 +54,24 @@ impl<G: Game> Search<G> {
     }
 
     /// Runs `search`, which has little left to do if the values of `components` turn out to be cheap.
-    pub(super) fn beside_values<T>(&mut self, components: &[G::Position], search: impl Fn(&mut Self) -> T) -> T {
+    /// One that `is_exhaustive` is seldom quicker than they are where gift horses pay.
+    pub(super) fn beside_values<T>(
+        &mut self,
+        components: &[G::Position],
+        is_exhaustive: bool,
+        search: impl Fn(&mut Self) -> T,
+    ) -> T {
         let mut spent = 0;
         for steps in turns() {
-            if let Some(result) = limits::ration(steps * ODDS, || search(self)) {
+            let trails = is_exhaustive && self.gifts_pay();
+            if let Some(result) = limits::ration(if trails { steps / 4 } else { steps * ODDS }, || search(self)) {
                 return result;
             }
             let values = || components.iter().for_each(|component| _ = self.value_of(component, Trail::default()));
             // A cycle or a fault counts only where `search` meets it.
             let found = Anomaly::catch(|| limits::ration(steps, values));
             self.knows_large |= matches!(found, Ok(Some(())));
-            spent += steps;
+            spent += if trails { 0 } else { steps };
             if !matches!(found, Ok(None)) || spent > MOST_STEPS {
                 break;
             }

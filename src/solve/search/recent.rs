@@ -1,18 +1,18 @@
-//! The values of the positions met lately, before any splitting, each as two summands.
+//! The values of the positions met lately, before any splitting.
 
-use crate::compile::Key;
+use crate::compile::{Key, prefetch};
 use crate::value::Value;
 
 /// It forgets on collision. It grows with use, but stays small enough for the processor's cache.
 pub(super) struct Recent<K> {
-    /// An entry is empty while its first word is 0.
-    entries: Vec<(K, [u64; 2])>,
+    /// An entry is empty while its word is 0.
+    entries: Vec<(K, u64)>,
     misses: usize,
 }
 
 impl<K: Key> Default for Recent<K> {
     fn default() -> Self {
-        Recent { entries: vec![(K::default(), [0; 2]); 64], misses: 0 }
+        Recent { entries: vec![(K::default(), 0); 64], misses: 0 }
     }
 }
 
@@ -25,19 +25,24 @@ impl<K: Key> Recent<K> {
     }
 
     #[inline(always)]
-    pub fn get(&self, key: K) -> Option<(Value, Value)> {
-        let (stored, words) = self.entries[self.index(key)];
-        ((stored == key) & (words[0] != 0)).then(|| words.map(Value::from_bits).into())
+    pub fn touch(&self, key: K) {
+        prefetch(&self.entries[self.index(key)]);
     }
 
     #[inline(always)]
-    pub fn put(&mut self, key: K, (a, b): (Value, Value)) {
+    pub fn get(&self, key: K) -> Option<Value> {
+        let (stored, word) = self.entries[self.index(key)];
+        ((stored == key) & (word != 0)).then_some(Value::from_bits(word))
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, key: K, value: Value) {
         self.misses += 1;
         if self.misses > self.entries.len() && self.entries.len() < Self::MOST {
             // Each entry is now in two places, one of which is right.
             self.entries.extend_from_within(..);
         }
         let index = self.index(key);
-        self.entries[index] = (key, [a, b].map(Value::to_bits));
+        self.entries[index] = (key, value.to_bits());
     }
 }

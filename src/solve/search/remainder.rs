@@ -1,103 +1,146 @@
 //! A position as its large components and the value of all the small ones.
 
-use std::sync::Arc;
-
 use smallvec::SmallVec;
 
 use super::Search;
 use super::value::turned;
-use crate::compile::{Components, Game, Keyed, Part};
+use crate::compile::{Game, Keyed, Part};
 use crate::limits;
 use crate::play::Player;
 use crate::rules::Meaning;
 use crate::solve::trail::Trail;
 use crate::value::Value;
 
-pub(super) struct Remainder<G: Game> {
-    pub large: SmallVec<[Part<G>; 2]>,
-    pub rest: Value,
+/// Values up to this height are quick to add. The unit tests meet few that are higher.
+const SIMPLE: u16 = if cfg!(test) { 0 } else { 2 };
+
+pub(super) struct Remainder<'a, G: Game> {
+    pub large: &'a [Part<G>],
+    pub rest: Rest,
 }
 
-/// What the searches ask again and again of the value of the small components, for Left and for Right.
-pub(super) struct Rest {
-    pub options: [Vec<Value>; 2],
-    /// The fewest free moves with which the player wins it going second, unless that is huge.
-    pub shortfall: [Option<i64>; 2],
+/// A sum of two values. The second is 0, or is kept apart because sums with it are slow to build.
+/// Its stops are equal and opposite.
+#[derive(Clone, Copy)]
+pub(super) struct Rest(pub Value, pub Value);
+
+impl Rest {
+    pub fn of(value: Value) -> Rest {
+        Rest(value, Value::ZERO)
+    }
+
+    /// What is added to a game to compare it with `value`.
+    pub fn aiming_at(value: Value) -> Rest {
+        let (number, apart) = (-value).split_number();
+        if value.height() > SIMPLE { Rest(number, apart) } else { Rest::of(-value) }
+    }
 }
 
 impl<G: Game> Search<G> {
-    pub(super) fn rest(&mut self, value: Value) -> Arc<Rest> {
-        self.rests.get(&value).cloned().unwrap_or_else(|| {
-            let shortfall = [value, -value].map(|value| {
-                let near = i64::from(i32::try_from((-value.stop(Player::Right)).floor().to_i64()?).ok()?);
-                Some(if self.calculator.le(Value::integer(-near), value) { near } else { near + 1 })
-            });
-            let rest = Arc::new(Rest { options: Player::BOTH.map(|player| value.options(player)), shortfall });
-            limits::insert(&mut self.rests, value, rest.clone());
-            rest
-        })
-    }
-    /// Starts a search in which components are small up to the size `small`, or a fraction of the largest.
-    pub(super) fn remainder(&mut self, components: &[G::Position], rest: Value, small: u32) -> Remainder<G> {
-        self.small =
-            small.min(components.iter().map(|component| self.shared.game.size(component) / 2).max().unwrap_or(0));
-        let mut game = Remainder { large: SmallVec::new(), rest };
-        self.absorb(&mut game, components);
-        game
+    /// Whether `test` holds after any move of `mover` in `rest`.
+    #[inline]
+    pub(super) fn any_move_in(
+        &mut self,
+        rest: Rest,
+        mover: Player,
+        mut test: impl FnMut(&mut Self, Rest) -> bool,
+    ) -> bool {
+        let Rest(first, second) = rest;
+        let in_second = second.unordered_options(mover).any(|option| {
+            let Rest(joined, apart) = Rest::aiming_at(-option);
+            let rest = Rest(self.calculator.add(first, joined), apart);
+            test(self, rest)
+        });
+        // A game that is no number, plus a number, has no options but the game's own.
+        let is_translation = second != Value::ZERO && first.split_number().1 == Value::ZERO;
+        in_second || (!is_translation && first.unordered_options(mover).any(|option| test(self, Rest(option, second))))
     }
 
-    /// Adds `components` to `game`, the small ones as values.
-    #[inline]
-    fn absorb(&mut self, game: &mut Remainder<G>, components: &[G::Position]) {
+    /// Starts a search in which components are small up to the size `small`, or a fraction of the largest.
+    pub(super) fn remainder<'a>(
+        &mut self,
+        components: &[G::Position],
+        rest: Value,
+        small: u32,
+        large: &'a mut Vec<Part<G>>,
+    ) -> Remainder<'a, G> {
+        self.small =
+            small.min(components.iter().map(|component| self.shared.game.size(component) / 2).max().unwrap_or(0));
+        let mut rest = Rest::of(rest);
+        large.clear();
         for component in components {
-            if self.shared.game.size(component) <= self.small {
-                let value = self.value_of(component, Trail::default());
-                game.rest = self.calculator.add(game.rest, value);
-            } else if let Some(reduced) = self.shared.game.reduce(component) {
-                let mut components = Components::new();
-                self.shared.game.split(&reduced, &mut components);
-                self.absorb(game, &components);
+            self.absorb(&(component.clone(), self.shared.game.key(component)), &mut rest, large, 0);
+        }
+        Remainder { large, rest }
+    }
+
+    /// Adds a component to a remainder, whose large components are those of `large` from `start` on.
+    #[inline(always)]
+    fn absorb(&mut self, part @ (component, key): &Part<G>, rest: &mut Rest, large: &mut Vec<Part<G>>, start: usize) {
+        if self.shared.game.size(component) <= self.small {
+            let value = self.value_of_part(part, Trail::default());
+            rest.0 = self.calculator.add(rest.0, value);
+        } else if let Some(reduced) = self.shared.game.reduce(component) {
+            self.absorb_all(&reduced, rest, large, start);
+        } else {
+            // A component and its negative cancel.
+            let opposite = Keyed { swapped: !key.swapped, ..*key };
+            if let Some(index) =
+                large[start..].iter().position(|(_, other)| *other == opposite).filter(|_| self.traits.finite)
+            {
+                large.remove(start + index);
+            } else if let Some(value) = self.knows_large.then(|| self.known_value(*key)).flatten() {
+                rest.0 = self.calculator.add(rest.0, value);
             } else {
-                let key = self.shared.game.key(component);
-                // A component and its negative cancel.
-                let opposite = Keyed { swapped: !key.swapped, ..key };
-                if let Some(index) =
-                    game.large.iter().position(|(_, other)| *other == opposite).filter(|_| self.traits.finite)
-                {
-                    game.large.remove(index);
-                } else if let Some(value) = self.knows_large.then(|| self.known_value(key)).flatten() {
-                    game.rest = self.calculator.add(game.rest, value);
-                } else {
-                    game.large.push((component.clone(), key));
-                }
+                large.push(part.clone());
             }
         }
     }
 
-    /// `game` with one of its components changed to `option`.
-    #[inline]
-    pub(super) fn after(&mut self, game: &Remainder<G>, index: usize, option: &G::Position) -> Remainder<G> {
-        limits::spend(6);
-        let (mut after, mut components) = (Remainder { large: SmallVec::new(), rest: game.rest }, Components::new());
-        for other in (0..game.large.len()).filter(|&other| other != index) {
-            after.large.push(game.large[other].clone());
+    #[inline(never)]
+    fn absorb_all(&mut self, components: &[G::Position], rest: &mut Rest, large: &mut Vec<Part<G>>, start: usize) {
+        for component in components {
+            self.absorb(&(component.clone(), self.shared.game.key(component)), rest, large, start);
         }
-        self.shared.game.split(option, &mut components);
-        self.absorb(&mut after, &components);
-        after
+    }
+
+    /// `game` with one of its components changed to `parts`. It appends the large components, and returns the rest.
+    #[inline(always)]
+    pub(super) fn after(
+        &mut self,
+        game: &Remainder<G>,
+        index: usize,
+        parts: &[Part<G>],
+        large: &mut Vec<Part<G>>,
+    ) -> Rest {
+        limits::spend(6);
+        let (mut rest, start) = (game.rest, large.len());
+        for other in (0..game.large.len()).filter(|&other| other != index) {
+            large.push(game.large[other].clone());
+        }
+        for part in parts {
+            self.absorb(part, &mut rest, large, start);
+        }
+        rest
     }
 
     /// A key for a remainder with `mover` to play, which it shares with its negative with the other to play.
     #[inline]
-    pub(super) fn remainder_key(&self, large: &[Part<G>], rest: Value, mover: Option<Player>) -> Keyed<u128> {
+    pub(super) fn remainder_key(&self, large: &[Part<G>], rest: Rest, mover: Option<Player>) -> Keyed<u128> {
         let keys = large.iter().map(|(_, key)| Keyed { key: key.key.into(), swapped: key.swapped });
-        combined(keys, mover, |swapped| turned(rest, swapped).to_bits().into())
+        combined(keys, mover, |swapped| {
+            let [first, second] = [rest.0, rest.1].map(|value| u128::from(turned(value, swapped).to_bits()));
+            first | second >> 32 << 64
+        })
     }
 
     /// As [`Search::remainder_key`], but slower and the same in every run.
     pub(super) fn lasting_key(&self, game: &Remainder<G>, mover: Option<Player>) -> Keyed<u128> {
         let keys = game.large.iter().map(|(component, _)| self.shared.game.content(component));
-        combined(keys, mover, |swapped| Meaning::of_data().data(turned(game.rest, swapped).digest()).finish())
+        combined(keys, mover, |swapped| {
+            let values = [game.rest.0].into_iter().chain(Some(game.rest.1).filter(|&apart| apart != Value::ZERO));
+            values.fold(Meaning::of_data(), |meaning, value| meaning.data(turned(value, swapped).digest())).finish()
+        })
     }
 }
 

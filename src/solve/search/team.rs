@@ -67,7 +67,7 @@ impl<G: Game> Search<G> {
             search.report();
             (!over.swap(true, Ordering::Relaxed)).then_some(result)
         };
-        let (shared, solver, calculator) = (self.shared.clone(), self.solver.clone(), self.calculator.helper());
+        let (shared, solver, calculator) = (self.shared.clone(), self.solver.clone(), self.calculator.helper(false));
         let result = thread::scope(|scope| {
             let help = |thread| {
                 thread::park_timeout(HEAD_START);
@@ -75,7 +75,7 @@ impl<G: Game> Search<G> {
                     None
                 } else {
                     run(&mut Search {
-                        calculator: calculator.helper(),
+                        calculator: calculator.helper(thread % 2 == 1),
                         ..Search::new(shared.clone(), solver.clone(), thread)
                     })
                 }
@@ -112,7 +112,7 @@ impl<G: Game> Search<G> {
         }
         let mut deferred = Vec::new();
         let found = options.iter().enumerate().any(|(index, option)| {
-            let passes = self.claiming(identity(self, option), index > 0, |search| test(search, option));
+            let passes = self.claiming(identity(self, option), index > 0, |search, _| test(search, option));
             deferred.extend(passes.is_none().then_some(option));
             passes == Some(true)
         });
@@ -120,11 +120,18 @@ impl<G: Game> Search<G> {
     }
 
     /// Tells the other threads of `work` on `key` while it lasts. If `gives_way`, it is not done where one of them is at it.
+    /// Otherwise `work` is told whether one is.
     #[inline(always)]
-    pub(super) fn claiming<T>(&mut self, key: u128, gives_way: bool, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+    pub(super) fn claiming<T>(
+        &mut self,
+        key: u128,
+        gives_way: bool,
+        work: impl FnOnce(&mut Self, bool) -> T,
+    ) -> Option<T> {
         let claims = self.claims.clone();
         let claim = claims.as_ref().map(|claims| claims.claim(key));
-        (!gives_way || !matches!(claim, Some(None))).then(|| work(self))
+        let is_guest = matches!(claim, Some(None));
+        (!gives_way || !is_guest).then(|| work(self, is_guest))
     }
 
     /// Puts options into this thread's own order.

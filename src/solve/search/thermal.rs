@@ -4,9 +4,9 @@
 
 use smallvec::SmallVec;
 
-use super::Search;
-use super::remainder::Remainder;
-use crate::compile::{Game, Movers};
+use super::remainder::{Remainder, Rest};
+use super::{Level, Search};
+use crate::compile::{BATCH, Game, Movers};
 use crate::limits;
 use crate::play::Player;
 use crate::solve::trail::Trail;
@@ -23,14 +23,14 @@ impl<G: Game> Search<G> {
     /// If `gives_way`, there is none where another thread is at work on `game`.
     fn thermo_in_turn(&mut self, mut game: Remainder<G>, trail: Trail<u128>, gives_way: bool) -> Option<Thermo> {
         if game.large.is_empty() {
-            return Some(self.calculator.thermo_of(game.rest));
+            return Some(self.calculator.thermo_of(game.rest.0));
         }
         let number;
-        (number, game.rest) = game.rest.split_number();
-        let key = self.remainder_key(&game.large, game.rest, None);
+        (number, game.rest.0) = game.rest.0.split_number();
+        let key = self.remainder_key(game.large, game.rest, None);
         let thermo = match self.thermos.get(key.key) {
             Some(bits) => turned(Thermo::from_bits(bits), key.swapped),
-            None => self.claiming(key.key, gives_way, |search| {
+            None => self.claiming(key.key, gives_way, |search, _| {
                 let thermo = limits::deep(|| search.thermo_by_checkpoints(&game, trail.step(key.key)));
                 search.thermos.insert(key.key, turned(thermo, key.swapped).to_bits());
                 thermo
@@ -58,21 +58,30 @@ impl<G: Game> Search<G> {
         for (index, (component, _)) in game.large.iter().enumerate() {
             let mut level = self.expand(component, Movers::BOTH);
             self.stagger(&mut level.options, trail.depth());
+            let Level { options, parts, large, .. } = &mut *level;
             for gives_way in [true, false] {
-                level.options.retain(|option| {
-                    let after = self.after(game, index, &option.position);
-                    let Some(thermo) = self.thermo_in_turn(after, trail, gives_way) else { return true };
-                    let movers = Player::BOTH.into_iter().filter(|&player| option.movers.include(player));
-                    movers.for_each(|player| sides[player as usize].push(thermo));
-                    false
-                });
+                let mut deferred = Vec::new();
+                for batch in options.chunks(BATCH) {
+                    parts.clear();
+                    for (place, option) in self.split_each(component, batch, parts).zip(batch) {
+                        large.clear();
+                        let rest = self.after(game, index, &parts[place], large);
+                        let movers = Player::BOTH.into_iter().filter(|&player| option.movers.include(player));
+                        match self.thermo_in_turn(Remainder { large, rest }, trail, gives_way) {
+                            Some(thermo) => movers.for_each(|player| sides[player as usize].push(thermo)),
+                            None => deferred.push(option.clone()),
+                        }
+                    }
+                }
+                options.clear();
+                options.append(&mut deferred);
             }
             self.spare.push(level);
         }
-        let rest = self.rest(game.rest);
+
         for player in Player::BOTH {
-            for &rest in &rest.options[player as usize] {
-                sides[player as usize].push(self.thermo_of(Remainder { large: game.large.clone(), rest }, trail));
+            for rest in game.rest.0.unordered_options(player).map(Rest::of) {
+                sides[player as usize].push(self.thermo_of(Remainder { large: game.large, rest }, trail));
             }
         }
         self.calculator.thermo_form(&sides[0], &sides[1])

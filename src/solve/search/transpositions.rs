@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
 
+use crate::compile::prefetch;
 use crate::limits;
 
 /// The low bits of an entry's second word: whether the mover wins, the logarithm of the work, and the lead.
@@ -39,6 +40,11 @@ pub(super) struct TranspositionView {
 impl TranspositionView {
     pub fn new(table: Arc<Transpositions>) -> TranspositionView {
         TranspositionView { table, buckets: Buckets::default(), puts: 0 }
+    }
+
+    #[inline]
+    pub fn touch(&self, key: u128) {
+        self.buckets.get((key >> 64) as usize & self.buckets.len().wrapping_sub(1)).inspect(|&bucket| prefetch(bucket));
     }
 
     #[inline]

@@ -8,13 +8,13 @@ use crate::solve::Solver;
 use crate::solve::mex::mex;
 use crate::solve::table::View;
 use crate::solve::trail::Trail;
-use crate::value::Value;
+use crate::value::{Calculator, Value};
 
 impl<G: Game> Search<G> {
-    /// Two values whose sum is that of the parts. The last addition is left, as it may prove needless.
-    /// If `gives_way`, there are none where another thread is at work on a part.
+    /// The sum of the values of `parts`. If `gives_way`, there is none where another thread is at work on it.
     #[inline(always)]
-    fn summands(&mut self, parts: &[Part<G>], trail: Trail<G::Key>, gives_way: bool) -> Option<(Value, Value)> {
+    pub(super) fn total(&mut self, parts: &[Part<G>], trail: Trail<G::Key>, gives_way: bool) -> Option<Value> {
+        // The largest is added last, since sums of the others are more often known.
         let (mut largest, mut rest, mut most) = (Value::ZERO, Value::ZERO, 0);
         for (component, key) in parts {
             let mut value = match self.known_value(*key) {
@@ -22,21 +22,29 @@ impl<G: Game> Search<G> {
                 None => self.solve(component, *key, trail, gives_way)?,
             };
             if parts.len() == 1 {
-                return Some((value, Value::ZERO));
+                return Some(value);
             }
-            let size = self.shared.game.size(component);
+            let size = if parts.len() == 2 { 0 } else { self.shared.game.size(component) };
             if size >= most {
                 (most, value, largest) = (size, largest, value);
             }
             rest = self.calculator.add(rest, value);
         }
-        Some((largest, rest))
+        self.calculator.known_sum(largest, rest).or_else(|| {
+            self.claiming(Calculator::task(largest, rest).into(), gives_way, |search, _| {
+                search.calculator.add(largest, rest)
+            })
+        })
     }
 
     #[inline]
     pub(super) fn value_of(&mut self, component: &G::Position, trail: Trail<G::Key>) -> Value {
-        let key = self.shared.game.key(component);
-        self.known_value(key).or_else(|| self.solve(component, key, trail, false)).expect("it gives way to none")
+        self.value_of_part(&(component.clone(), self.shared.game.key(component)), trail)
+    }
+
+    #[inline]
+    pub(super) fn value_of_part(&mut self, (component, key): &Part<G>, trail: Trail<G::Key>) -> Value {
+        self.known_value(*key).or_else(|| self.solve(component, *key, trail, false)).expect("it gives way to none")
     }
 
     #[inline(always)]
@@ -57,19 +65,17 @@ impl<G: Game> Search<G> {
         gives_way: bool,
     ) -> Option<Value> {
         let trail = trail.step(key.key);
-        self.claiming(key.key.into(), gives_way, |search| {
+        self.claiming(key.key.into(), gives_way, |search, is_guest| {
             let value = limits::deep(|| match search.shared.game.reduce(component) {
-                Some(reduced) => search.value_of_sum(&reduced, trail),
-                None => search.solve_by_content(component, trail),
+                Some(reduced) => search.value_of_sum(reduced, trail),
+                None => search.solve_by_content(component, trail, is_guest),
             });
             search.keep_value(key, value);
             value
         })
     }
 
-    fn value_of_sum(&mut self, position: &G::Position, trail: Trail<G::Key>) -> Value {
-        let mut components = Components::new();
-        self.shared.game.split(position, &mut components);
+    fn value_of_sum(&mut self, mut components: Components<G::Position>, trail: Trail<G::Key>) -> Value {
         components.sort_by_key(|component| self.shared.game.size(component));
         components.iter().fold(Value::ZERO, |sum, component| {
             let value = self.value_of(component, trail);
@@ -77,11 +83,14 @@ impl<G: Game> Search<G> {
         })
     }
 
-    fn solve_by_content(&mut self, component: &G::Position, trail: Trail<G::Key>) -> Value {
+    fn solve_by_content(&mut self, component: &G::Position, trail: Trail<G::Key>, is_guest: bool) -> Value {
         let content = self.content(component);
         content.and_then(|content| self.known_by_content(content, component)).unwrap_or_else(|| {
             let before = self.expanded;
-            let value = self.play_out(component, trail);
+            let value = match self.takes_gifts(component) {
+                true => self.value_by_gifts(component, trail),
+                false => self.play_out(component, trail, is_guest),
+            };
             if let Some(content) = content {
                 self.share(content, value, self.expanded - before);
             }
@@ -89,30 +98,32 @@ impl<G: Game> Search<G> {
         })
     }
 
-    fn play_out(&mut self, component: &G::Position, trail: Trail<G::Key>) -> Value {
+    fn play_out(&mut self, component: &G::Position, trail: Trail<G::Key>, is_guest: bool) -> Value {
         let mut level = self.expand(component, Movers::BOTH);
         self.stagger(&mut level.options, trail.depth());
-        let Level { options, sums, parts, .. } = &mut *level;
-        sums.iter_mut().for_each(Vec::clear);
-        let mut enter = |movers: Movers, sum: (Value, Value)| {
-            Player::BOTH
-                .into_iter()
-                .filter(|&player| movers.include(player))
-                .for_each(|player| sums[player as usize].push(sum));
+        let Level { options, sides, parts, .. } = &mut *level;
+        sides.iter_mut().for_each(Vec::clear);
+        let mut enter = |movers: Movers, value: Value| {
+            for player in Player::BOTH {
+                if movers.include(player) {
+                    sides[player as usize].push(value);
+                }
+            }
         };
+        options.iter().for_each(|option| self.recent.touch(self.shared.game.raw_key(&option.position)));
         options.retain(|option| {
             let known = self.recent.get(self.shared.game.raw_key(&option.position));
-            known.inspect(|&sum| enter(option.movers, sum)).is_none()
+            known.inspect(|&value| enter(option.movers, value)).is_none()
         });
         for gives_way in [true, false] {
             let mut deferred = Vec::new();
             for batch in options.chunks(BATCH) {
                 parts.clear();
                 for (place, option) in self.split_each(component, batch, parts).zip(batch) {
-                    match self.summands(&parts[place], trail, gives_way) {
-                        Some(sum) => {
-                            self.recent.put(self.shared.game.raw_key(&option.position), sum);
-                            enter(option.movers, sum);
+                    match self.total(&parts[place], trail, gives_way) {
+                        Some(value) => {
+                            self.recent.put(self.shared.game.raw_key(&option.position), value);
+                            enter(option.movers, value);
                         }
                         None => deferred.push(option.clone()),
                     }
@@ -121,10 +132,14 @@ impl<G: Game> Search<G> {
             options.clear();
             options.append(&mut deferred);
         }
-        let value = if self.traits.impartial {
-            Value::nimber(mex(level.sums[0].iter().map(|&(a, b)| nimber_of(a) ^ nimber_of(b))) as u64)
-        } else {
-            self.calculator.form_of_sums(&level.sums[0], &level.sums[1])
+        let value = match &level.sides {
+            [left, _] if self.traits.impartial => {
+                Value::nimber(mex(left.iter().map(|&option| nimber_of(option))) as u64)
+            }
+            [left, right] if is_guest => self
+                .known_value(self.shared.game.key(component))
+                .unwrap_or_else(|| self.calculator.form_as_guest(left, right)),
+            [left, right] => self.calculator.form(left, right),
         };
         self.spare.push(level);
         value

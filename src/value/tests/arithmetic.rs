@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use super::*;
 use crate::limits::{Budget, Stop};
+use crate::play::Player;
 
 /// The order by its definition. Two numbers are compared as numbers, which keeps great integers shallow.
 #[derive(Default)]
@@ -89,16 +90,21 @@ fn sums_follow_the_definition_and_the_group_laws() {
 }
 
 #[test]
-fn a_form_of_sums_is_the_form_of_the_sums() {
-    let mut calculator = Calculator::default();
+fn the_free_moves_that_a_sum_needs_lie_within_their_bounds() {
+    let mut bounded = 0;
     for mut games in Games::families() {
-        for _ in 0..80 {
-            let [left, right] = [(); 2].map(|()| (0..4).map(|_| (games.pick(), games.pick())).collect::<Vec<_>>());
-            let lazy = calculator.form_of_sums(&left, &right);
-            let [left, right] = [left, right].map(|side| side.into_iter().map(|(a, b)| a + b).collect::<Vec<_>>());
-            assert_eq!(lazy, Value::from_options(&left, &right));
+        for _ in 0..100 {
+            let (g, h) = (games.pick(), games.pick());
+            for (player, sum) in [(Player::Left, g + h), (Player::Right, -(g + h))] {
+                let Some([least, most]) = g.shortfall_with(h, player) else { continue };
+                let wins_with = |moves: i64| Value::ZERO.le(&(sum + value(&moves.to_string())));
+                assert!(wins_with(most) && !wins_with(least - 1), "{g} + {h} for {player:?}: {least} to {most}");
+                assert!(least == most || !(g.is_number() || h.is_number()), "{g} + {h}: {least} to {most}");
+                bounded += 1;
+            }
         }
     }
+    assert!(bounded > 1000, "only {bounded} sums have bounds");
 }
 
 #[test]
