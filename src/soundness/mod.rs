@@ -208,18 +208,20 @@ fn compiled_equals_naive_on_random_tiles() {
 #[test]
 fn compiled_equals_naive_on_patches_of_large_boards() {
     let ((mut rng, factor), mut bench) = (effort(), Bench::new());
+    let large = [(5, 6), (5, 8), (4, 11), (8, 8), (9, 9)];
     let games = [
-        ("domineering", '#', ".", 14),
-        ("cram", '#', ".", 14),
-        ("triomineering", '#', ".", 18),
-        ("clobber", '.', "xo", 8),
-        ("konane", '.', "xo.", 12),
-        ("amazons", '#', "....xo", 6),
+        ("domineering", large, '#', ".", 14),
+        ("cram", large, '#', ".", 14),
+        ("triomineering", large, '#', ".", 18),
+        ("clobber", large, '.', "xo", 8),
+        ("konane", large, '.', "xo.", 12),
+        // Its many moves take long to ground.
+        ("amazons", [(2, 6), (3, 4), (3, 5), (4, 4), (5, 3)], '#', "....xo", 6),
     ];
-    for (name, background, pieces, cells) in games {
+    for (name, sizes, background, pieces, cells) in games {
         let ruleset = bench.ruleset(Origin::named(name), Settings::default()).unwrap();
         let mut compared = 0;
-        for size in [(5, 6), (5, 8), (4, 11), (8, 8), (9, 9)].repeat(5 * factor) {
+        for size in sizes.repeat(5 * factor) {
             let text = random_positions::patch(size, background, pieces, cells, &mut rng);
             compared += usize::from(bench.compare(&ruleset, &text, name));
         }
