@@ -22,6 +22,8 @@ const SMALL: u32 = if cfg!(test) { 2 } else { 16 };
 pub(super) const CREDIT: i32 = 100;
 /// What any other costs, since it is played in vain. Very hot games have many such, so they try only larger components.
 const LOSS: i32 = 7;
+/// With no credit left, all the options join once so many have had to. Threads can then share them out.
+const PATIENCE: usize = 2;
 
 /// An option whose value is not known.
 struct Horse {
@@ -33,8 +35,7 @@ struct Horse {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Standing {
-    /// It joins H untried.
-    Favourite,
+    Joining,
     Untried,
     /// It was a gift horse until the opponent gained an option.
     Stale,
@@ -52,30 +53,37 @@ impl<G: Game> Search<G> {
             && self.shared.game.size(component) > if self.gift_credit > 0 { LARGE } else { LARGE * 3 / 2 }
     }
 
-    pub(super) fn value_by_gifts(&mut self, component: &G::Position, trail: Trail<G::Key>) -> Value {
+    pub(super) fn value_by_gifts(&mut self, component: &G::Position, trail: Trail<G::Key>, is_guest: bool) -> Value {
         (self.small, self.knows_large) = (SMALL, true);
         let mut level = self.expand(component, Movers::BOTH);
         let mut horses = self.sort_options(component, &mut level, trail);
         let Level { parts, sides, large, .. } = &mut *level;
 
-        for gives_way in [true, false] {
-            horses.retain(|horse| {
-                let is_favourite = horse.standing == Standing::Favourite;
-                let value = is_favourite.then(|| self.total(&parts[horse.parts.clone()], trail, gives_way)).flatten();
-                sides[horse.mover as usize].extend(value);
-                value.is_none()
-            });
-        }
-        let mut value = self.calculator.form(&sides[0], &sides[1]);
-        while let Some(next) = self.next_to_join(&mut horses, value, parts, large) {
-            let horse = horses.remove(next);
-            let option = self.total(&parts[horse.parts], trail, false).expect("it gives way to none");
-            sides[horse.mover as usize].push(option);
-            value = self.calculator.form(&sides[0], &sides[1]);
-            for other in horses.iter_mut().filter(|other| other.mover != horse.mover) {
-                other.standing = other.standing.min(Standing::Stale);
+        let mut joined = 0;
+        let value = loop {
+            for gives_way in [true, false] {
+                horses.retain(|horse| {
+                    let joins = horse.standing == Standing::Joining;
+                    let value = joins.then(|| self.total(&parts[horse.parts.clone()], trail, gives_way)).flatten();
+                    sides[horse.mover as usize].extend(value);
+                    value.is_none()
+                });
             }
-        }
+            let value = match is_guest {
+                true => self.calculator.form_as_guest(&sides[0], &sides[1]),
+                false => self.calculator.form(&sides[0], &sides[1]),
+            };
+            let Some(next) = self.next_to_join(&mut horses, value, parts, large) else { break value };
+            joined += 1;
+            let (mover, gives_up) = (horses[next].mover, joined >= PATIENCE && !self.gifts_pay());
+            for (index, horse) in horses.iter_mut().enumerate() {
+                if index == next || (gives_up && horse.standing == Standing::Untried) {
+                    horse.standing = Standing::Joining;
+                } else if gives_up || horse.mover != mover {
+                    horse.standing = horse.standing.min(Standing::Stale);
+                }
+            }
+        };
         self.spare.push(level);
         value
     }
@@ -116,7 +124,7 @@ impl<G: Game> Search<G> {
                 .iter_mut()
                 .filter(|horse| horse.mover == mover)
                 .take(1)
-                .for_each(|horse| horse.standing = Standing::Favourite);
+                .for_each(|horse| horse.standing = Standing::Joining);
         }
         horses
     }

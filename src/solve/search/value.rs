@@ -88,7 +88,7 @@ impl<G: Game> Search<G> {
         content.and_then(|content| self.known_by_content(content, component)).unwrap_or_else(|| {
             let before = self.expanded;
             let value = match self.takes_gifts(component) {
-                true => self.value_by_gifts(component, trail),
+                true => self.value_by_gifts(component, trail, is_guest),
                 false => self.play_out(component, trail, is_guest),
             };
             if let Some(content) = content {
