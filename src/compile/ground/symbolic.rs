@@ -10,12 +10,15 @@ use super::circuit::Region;
 use super::{Circuit, Effect, FALSE, Gate, Slot, TRUE};
 use crate::limits;
 use crate::play::Player;
-use crate::rules::{Datum, Expr, Interpreter, Node, Operation};
+use crate::rules::{Datum, Expr, Interpreter, Operation};
 
 /// Grounding gives up after this much work, and some more for each slot. It is a count and not a
 /// time, so that the same generator is chosen on every run.
 const WORK: (usize, usize) = (6_000_000, 400);
 const MAX_DEPTH: usize = 200;
+/// So many outcomes of one call are kept, each with no more tests than this.
+const MOST_OUTCOMES: usize = 4;
+const MOST_TESTS: usize = 64;
 
 /// The error says why an expression cannot be grounded.
 pub(super) type Unfolded<T> = Result<T, &'static str>;
@@ -38,11 +41,23 @@ pub(super) struct Unfolder<'a> {
     pub interpreter: &'a Interpreter,
     pub circuit: Circuit,
     pub mover: Player,
-    /// Whether each function that has been called looks at the position.
-    reads: FxHashMap<usize, bool>,
-    /// The results of those that do not.
-    results: FxHashMap<(usize, Player, SmallVec<[Datum; 3]>), Datum>,
+    /// The first few outcomes of each call whose operands are known.
+    calls: FxHashMap<Callee, Vec<Rc<Call>>>,
+    /// What the calls under way have asked about the position.
+    asked: Vec<Test>,
     depth: usize,
+}
+
+/// A function, the mover, and the operands.
+type Callee = (usize, Player, SmallVec<[Datum; 3]>);
+
+/// Whether a slot holds one of some pieces, and the answer.
+type Test = (Slot, u64, Gate);
+
+/// A call sees the position through its tests alone, so it gives the same result wherever they get the same answers.
+struct Call {
+    tests: Box<[Test]>,
+    result: Symbolic,
 }
 
 impl<'a> Unfolder<'a> {
@@ -51,14 +66,7 @@ impl<'a> Unfolder<'a> {
         let domains = [&alphabet.vertex_pieces, &alphabet.edge_pieces]
             .map(|pieces| pieces.iter().fold(0, |set, piece| set | 1 << piece));
         let circuit = Circuit::new(board.vertex_count(), board.edge_count(), domains);
-        Unfolder {
-            interpreter,
-            circuit,
-            mover: Player::Left,
-            reads: FxHashMap::default(),
-            results: FxHashMap::default(),
-            depth: 0,
-        }
+        Unfolder { interpreter, circuit, mover: Player::Left, calls: FxHashMap::default(), asked: Vec::new(), depth: 0 }
     }
 
     pub fn charge(&mut self, work: usize) -> Unfolded<()> {
@@ -156,21 +164,26 @@ impl<'a> Unfolder<'a> {
     }
 
     fn call(&mut self, function: usize, operands: SmallVec<[Symbolic; 3]>, so_far: &Effect) -> Unfolded<Symbolic> {
-        let functions = &self.interpreter.ruleset.functions;
-        let reads = |node: Node<'_>| matches!(node, Node::Expr(expr) if expr.reads_position());
-        let reads =
-            *self.reads.entry(function).or_insert_with(|| Node::Expr(&functions[function]).contains(functions, &reads));
-        if !reads && let Some(known) = all_known(&operands) {
-            let key = (function, self.mover, known);
-            if let Some(result) = self.results.get(&key) {
-                return Ok(Symbolic::Known(result.clone()));
-            }
-            // The body is unfolded like any other, so that its work is bounded too.
-            let result = self.unfold_call(function, operands, so_far)?;
-            self.results.extend(result.known().map(|result| (key, result.clone())));
-            return Ok(result);
+        if self.depth == 0 {
+            self.asked.clear();
         }
-        self.unfold_call(function, operands, so_far)
+        let Some(known) = all_known(&operands) else { return self.unfold_call(function, operands, so_far) };
+        let (key, start) = ((function, self.mover, known), self.asked.len());
+        let outcomes: SmallVec<[_; MOST_OUTCOMES]> = self.calls.get(&key).into_iter().flatten().cloned().collect();
+        for call in &outcomes {
+            self.asked.truncate(start);
+            self.charge(call.tests.len() / 4)?;
+            if call.tests.iter().all(|&(slot, pieces, answer)| self.holds(slot, pieces, so_far) == answer) {
+                return Ok(call.result.clone());
+            }
+        }
+        self.asked.truncate(start);
+        let result = self.unfold_call(function, operands, so_far)?;
+        if outcomes.len() < MOST_OUTCOMES && self.asked.len() - start <= MOST_TESTS {
+            let call = Call { tests: self.asked[start..].into(), result: result.clone() };
+            self.calls.entry(key).or_default().push(Rc::new(call));
+        }
+        Ok(result)
     }
 
     fn unfold_call(
@@ -334,7 +347,13 @@ impl<'a> Unfolder<'a> {
         Ok(self.circuit.or(gates))
     }
 
-    pub fn holds(&mut self, slot: Slot, pieces: u64, so_far: &Effect) -> Gate {
+    fn holds(&mut self, slot: Slot, pieces: u64, so_far: &Effect) -> Gate {
+        let answer = self.answer(slot, pieces, so_far);
+        self.asked.extend((self.depth > 0).then_some((slot, pieces, answer)));
+        answer
+    }
+
+    fn answer(&mut self, slot: Slot, pieces: u64, so_far: &Effect) -> Gate {
         let allowed = so_far.allows(slot, &self.circuit);
         let before = match allowed & pieces {
             0 => FALSE,

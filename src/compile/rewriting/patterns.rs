@@ -93,17 +93,9 @@ impl Patterns {
             else {
                 return;
             };
-            let mut shapes: FxHashMap<(Cells, Movers), u32> = FxHashMap::default();
-            for pattern in &self.list {
-                let mut cells = moved(&pattern.cells, &places, [0, 1, 2, 3]);
-                let first = cells[0].0;
-                cells.iter_mut().for_each(|cell| cell.0 -= first);
-                *shapes.entry((cells, pattern.movers)).or_default() += 1;
-            }
-            let board = Wide::of(places.iter().copied());
-            if shapes.iter().all(|((cells, _), count)| {
-                cells.iter().fold(board, |fits, cell| fits & board >> cell.0).count() == *count
-            }) {
+            // The shortest patterns mostly show that a padding will not do.
+            let shortest = self.list.partition_point(|pattern| pattern.cells.len() == self.list[0].cells.len());
+            if fit_everywhere(&self.list[..shortest], &places) && fit_everywhere(&self.list[shortest..], &places) {
                 self.list.iter_mut().for_each(|pattern| pattern.cells = moved(&pattern.cells, &places, [0, 1, 2, 3]));
                 (self.width, self.places, self.translates) =
                     (places.iter().max().map_or(0, |last| last + 1), places, true);
@@ -150,6 +142,21 @@ impl Patterns {
     }
 }
 
+/// Whether each shape among these patterns is one of them at every shift that keeps it on the board.
+fn fit_everywhere(list: &[Pattern], places: &[u32]) -> bool {
+    let mut shapes: FxHashMap<(Cells, Movers), u32> = FxHashMap::default();
+    for pattern in list {
+        let mut cells = moved(&pattern.cells, places, [0, 1, 2, 3]);
+        let first = cells[0].0;
+        cells.iter_mut().for_each(|cell| cell.0 -= first);
+        *shapes.entry((cells, pattern.movers)).or_default() += 1;
+    }
+    let board = Wide::of(places.iter().copied());
+    shapes
+        .iter()
+        .all(|((cells, _), count)| cells.iter().fold(board, |fits, cell| fits & board >> cell.0).count() == *count)
+}
+
 /// Whether every move raises some score: the number of one piece, or the slots of the pieces summed with a sign for each kind.
 fn always_ends(list: &[Pattern]) -> bool {
     let always_raises = |score: &dyn Fn(u32, u8) -> i64| {
@@ -164,11 +171,11 @@ fn always_ends(list: &[Pattern]) -> bool {
 }
 
 fn moved(cells: &Cells, places: &[u32], kinds: [u8; 4]) -> Cells {
-    let mut cells: Cells = cells
-        .iter()
-        .map(|&(place, before, after)| (places[place as usize], kinds[before as usize], kinds[after as usize]))
-        .collect();
-    cells.sort_unstable();
+    let mut cells = Cells::from_slice(cells);
+    for (place, before, after) in &mut cells {
+        (*place, *before, *after) = (places[*place as usize], kinds[*before as usize], kinds[*after as usize]);
+    }
+    cells.sort_unstable_by_key(|cell| cell.0);
     cells
 }
 

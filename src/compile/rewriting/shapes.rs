@@ -1,6 +1,8 @@
 //! Splitting where the patterns are shapes that are allowed wherever they fit in one word, and a few of those
 //! shapes show all that the others could do.
 
+use rustc_hash::FxHashSet;
+
 use super::KINDS;
 use super::patterns::{Cells, Patterns};
 use crate::compile::bits::Bits;
@@ -43,9 +45,9 @@ impl Shapes {
         }
         let shape =
             |cells: &Cells| cells.iter().map(|&(place, before, after)| (place - cells[0].0, before, after)).collect();
-        let mut all: Vec<Cells> = patterns.list.iter().map(|pattern| shape(&pattern.cells)).collect();
+        let all: FxHashSet<Cells> = patterns.list.iter().map(|pattern| shape(&pattern.cells)).collect();
+        let mut all = Vec::from_iter(all);
         all.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
-        all.dedup();
         Shapes::basis(&all, false).or_else(|| Shapes::basis(&all, true))
     }
 
