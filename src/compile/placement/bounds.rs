@@ -8,7 +8,6 @@ use super::domination::undominated;
 use super::packer::Packer;
 use crate::compile::bits::Bits;
 use crate::compile::game::Assurance;
-
 use crate::play::Player;
 
 /// Stakes above this are counted as this, which only weakens a bound.

@@ -33,20 +33,17 @@ use tiling::Tiling;
 pub(super) fn build<R: Receiver>(ground: &Ground, exclusion: &Exclusion, board: &Board, receiver: R) -> R::Output {
     let layout = Layout::new(ground, exclusion, board);
     let tiles = Tiles::of(ground, exclusion, &layout, board);
-    let reason = match tiles {
-        Some(_) => "each lays a tile on free cells, so a position is its set of free cells",
-        None => "a move only rules others out, for good, so a position is its set of legal moves",
+    let (reason, alike) = match tiles {
+        Some(_) => ("each lays a tile on free cells, so a position is its set of free cells", "of the same shape"),
+        None => (
+            "a move only rules others out, for good, so a position is its set of legal moves",
+            "whose moves rule each other out in the same pattern",
+        ),
     };
     let mut findings = vec![
         finding("moves", format!("{} on this board; {reason}", ground.instances.len())),
         finding("splitting", "into sets of moves that rule out none of each other's"),
-        finding(
-            "symmetry",
-            format!(
-                "{}components whose moves rule each other out in the same pattern are solved once",
-                layout.describe()
-            ),
-        ),
+        finding("symmetry", format!("{}components {alike} are solved once", layout.describe())),
     ];
     findings.extend(exclusion.is_mutual().then(|| {
         finding("pruning", "exclusion is mutual, so a move is skipped if another rules out at least as many of the opponent's moves and no more of one's own")

@@ -20,8 +20,8 @@ pub(super) struct Tiles {
     /// The bit of each instance in a set of moves. Unless the game is impartial, each player has a word.
     pub places: Vec<u32>,
     pub outlines: Vec<Outline>,
-    /// For each slot that a tile can cover: its bit, and the pieces with which it is free.
-    pub cells: BTreeMap<usize, (u32, u64)>,
+    /// Each slot that a tile can cover, its bit, and the pieces with which it is free.
+    pub cells: Vec<(u32, u32, u64)>,
     /// For each symmetry of the layout, the image of each bit.
     pub motions: Vec<Vec<u32>>,
 }
@@ -58,7 +58,7 @@ impl Tiles {
             });
             Some(Tiles {
                 motions: motions.collect::<Option<_>>()?,
-                cells: free.iter().map(|(&slot, &pieces)| (slot as usize, (bits[slot as usize], pieces))).collect(),
+                cells: free.iter().map(|(&slot, &pieces)| (slot, bits[slot as usize], pieces)).collect(),
                 places: places.clone(),
                 covers,
                 outlines,

@@ -192,8 +192,8 @@ impl Game for Tiling {
     type Key = u64;
 
     fn position(&self, state: &State) -> u64 {
-        let free = self.tiles.cells.iter().filter(|&(&slot, (_, pieces))| pieces.has(state.pieces[slot].into()));
-        u64::of(free.map(|(_, (cell, _))| *cell))
+        let held = &state.pieces[..];
+        self.tiles.cells.iter().fold(0, |free, &(slot, bit, pieces)| free | (pieces >> held[slot as usize] & 1) << bit)
     }
 
     #[inline]
@@ -289,7 +289,8 @@ impl Game for Tiling {
     }
 
     fn traits(&self) -> Traits {
-        self.conflicts.traits()
+        // Regions that play alike but are no images of each other are too few to be worth a digest.
+        Traits { finds_isomorphisms: false, ..self.conflicts.traits() }
     }
 
     #[inline]
