@@ -117,7 +117,7 @@ impl Draft {
                 numbers.extend(states.iter().map(|state| state.number.unwrap_or(default)));
             }
         }
-        Position { board: Arc::new(self.into_board()), pieces, numbers }
+        Position { board: Arc::new(self.into_board()), pieces: pieces.into(), numbers }
     }
 
     fn sort_by_number(&mut self) {

@@ -2,8 +2,13 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::draft::State;
 use super::{Alphabet, Board, Element, Kind, PieceId};
+
+/// Small boards, which sweeps read by the million, need no allocation.
+pub(super) type Pieces = SmallVec<[PieceId; 32]>;
 
 /// One part of a sum.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -11,7 +16,7 @@ pub(crate) struct Position {
     /// Empty for heaps, rows and cakes.
     pub board: Arc<Board>,
     /// One for each vertex, then one for each edge if the alphabet has edge pieces.
-    pub pieces: Vec<PieceId>,
+    pub pieces: Pieces,
     /// The heaps as written; or the rows and columns of each cake in turn; or, on a graph, one for
     /// each vertex if the alphabet has vertex counters, then one for each edge if it has edge counters.
     pub numbers: Vec<u64>,

@@ -20,8 +20,8 @@ pub(crate) struct Situation {
 
 #[derive(Clone)]
 pub(super) enum Summand {
-    /// With the move that was just made in it, if one was.
-    Position(Arc<Program>, State, Option<usize>),
+    /// With the move that was just made in it, if one was. The box keeps a situation quick to move.
+    Position(Arc<Program>, Box<State>, Option<usize>),
     /// It is played as its canonical form.
     Value(Value),
 }
@@ -51,7 +51,7 @@ impl Situation {
             Refusal::Unmet(clause) => Failure::Unmet { clause, position: program.text(&written()) },
             Refusal::Fault(fault) => program.failure(fault, &written()),
         })?;
-        self.compound.parts.push(Part::new([Summand::Position(program, state, None)]));
+        self.compound.parts.push(Part::new([Summand::Position(program, Box::new(state), None)]));
         Ok(())
     }
 
@@ -61,7 +61,7 @@ impl Situation {
 
     pub(super) fn states(&self) -> impl Iterator<Item = (&Arc<Program>, &State)> {
         self.compound.components().filter_map(|summand| match summand {
-            Summand::Position(program, state, _) => Some((program, state)),
+            Summand::Position(program, state, _) => Some((program, &**state)),
             Summand::Value(_) => None,
         })
     }
@@ -192,7 +192,10 @@ impl Summands for Written {
                 let mut seen = rustc_hash::FxHashSet::default();
                 let listed = program.interpreter.each_move(state, player, |next| {
                     if seen.insert((next.state.clone(), next.turn)) {
-                        found.push((Summand::Position(program.clone(), next.state, Some(next.rule)), next.turn));
+                        found.push((
+                            Summand::Position(program.clone(), Box::new(next.state), Some(next.rule)),
+                            next.turn,
+                        ));
                     }
                     if found.len() > room { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
                 });

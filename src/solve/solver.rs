@@ -140,7 +140,7 @@ impl Program {
     pub fn position(&self, state: &State) -> Position {
         Position {
             board: self.interpreter.terrain.board.clone(),
-            pieces: state.pieces.to_vec(),
+            pieces: state.pieces[..].into(),
             numbers: state.numbers.to_vec(),
         }
     }

@@ -2,6 +2,7 @@
 
 use super::{graph, sizes};
 use crate::board::draft::{Draft, within_limits};
+use crate::board::position::Pieces;
 use crate::board::scanner::{Scanner, is_blank, is_line_break, shown};
 use crate::board::{Alphabet, Kind, Lattice, MAX_ELEMENTS, PieceId};
 use crate::limits;
@@ -135,17 +136,17 @@ impl CleanCells {
 
     /// `None` leaves the text to the general reader.
     #[inline]
-    pub fn read(&self, text: &str) -> Option<Cells<PieceId>> {
+    pub fn read(&self, text: &str) -> Option<(usize, usize, Pieces)> {
         let bytes = text.as_bytes();
         if !matches!(self.kind, Kind::Grid | Kind::Strip) || bytes.len() > MAX_ELEMENTS / 2 {
             return None;
         }
         let piece = |byte: &u8| self.pieces[usize::from(*byte)];
         let columns = bytes.iter().position(|byte| piece(byte) == Self::OTHER).unwrap_or(bytes.len());
-        let (mut rows, mut pieces, mut rest) = (0, Vec::with_capacity(bytes.len()), bytes);
+        let (mut rows, mut pieces, mut rest) = (0, Pieces::from_elem(0, bytes.len()), bytes);
         loop {
             let (row, after) = rest.split_at_checked(columns).filter(|_| columns > 0)?;
-            pieces.extend(row.iter().map(piece));
+            pieces[rows * columns..].iter_mut().zip(row).for_each(|(held, byte)| *held = piece(byte));
             rows += 1;
             match after {
                 [] => break,
@@ -153,6 +154,7 @@ impl CleanCells {
                 _ => return None,
             }
         }
+        pieces.truncate(rows * columns);
         (pieces.iter().fold(0, |all, piece| all | piece) & Self::OTHER == 0).then_some((rows, columns, pieces))
     }
 }

@@ -90,11 +90,11 @@ impl Reader {
             }
             Kind::Grid | Kind::Strip => {
                 let (rows, columns, pieces) = cells::read(text, &self.alphabet)?;
-                Ok(Position { board: self.rectangle(rows, columns), pieces, numbers: Vec::new() })
+                Ok(Position { board: self.rectangle(rows, columns), pieces: pieces.into(), numbers: Vec::new() })
             }
             kind @ (Kind::Heaps | Kind::Row | Kind::Cakes) => {
                 let numbers = sizes::read(text, kind)?;
-                Ok(Position { board: self.remembered(|_| true, Arc::default), pieces: Vec::new(), numbers })
+                Ok(Position { board: self.remembered(|_| true, Arc::default), pieces: Default::default(), numbers })
             }
         }
     }

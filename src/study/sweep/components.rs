@@ -57,7 +57,7 @@ fn heaps(whole: &Position, width: usize) -> Vec<Position> {
     heaps.dedup();
     heaps
         .into_iter()
-        .map(|heap| Position { board: whole.board.clone(), pieces: Vec::new(), numbers: heap.to_vec() })
+        .map(|heap| Position { board: whole.board.clone(), pieces: Default::default(), numbers: heap.to_vec() })
         .collect()
 }
 
