@@ -75,7 +75,10 @@ impl<K: Key> View<K> {
     pub fn touch(&self, key: K) {
         let hash = key.scatter();
         let slots = &self.slots[hash as usize % SHARDS];
-        slots.get(Self::home(slots, hash)).inspect(|&word| prefetch(word));
+        // A probe often runs on into the next slot, and so into the next cache line.
+        for offset in [0, 2 * Self::STRIDE - 1] {
+            slots.get(Self::home(slots, hash) + offset).inspect(|&word| prefetch(word));
+        }
     }
 
     #[inline(always)]

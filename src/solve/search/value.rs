@@ -110,11 +110,15 @@ impl<G: Game> Search<G> {
                 }
             }
         };
-        options.iter().for_each(|option| self.recent.touch(self.shared.game.raw_key(&option.position)));
-        options.retain(|option| {
-            let known = self.recent.get(self.shared.game.raw_key(&option.position));
-            known.inspect(|&value| enter(option.movers, value)).is_none()
-        });
+        // A batch is split as quickly when it is full, so to thin out the only one is not worth a wait for memory.
+        let recalls = !self.traits.splits_cheaply || options.len() > BATCH;
+        if recalls {
+            options.iter().for_each(|option| self.recent.touch(self.shared.game.raw_key(&option.position)));
+            options.retain(|option| {
+                let known = self.recent.get(self.shared.game.raw_key(&option.position));
+                known.inspect(|&value| enter(option.movers, value)).is_none()
+            });
+        }
         for gives_way in [true, false] {
             let mut deferred = Vec::new();
             for batch in options.chunks(BATCH) {
@@ -122,7 +126,9 @@ impl<G: Game> Search<G> {
                 for (place, option) in self.split_each(component, batch, parts).zip(batch) {
                     match self.total(&parts[place], trail, gives_way) {
                         Some(value) => {
-                            self.recent.put(self.shared.game.raw_key(&option.position), value);
+                            if recalls {
+                                self.recent.put(self.shared.game.raw_key(&option.position), value);
+                            }
                             enter(option.movers, value);
                         }
                         None => deferred.push(option.clone()),
