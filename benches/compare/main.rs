@@ -110,9 +110,17 @@ fn regular() -> bool {
     lean && geometric_mean(&ratios) >= 100.0 && ratios.iter().all(|&ratio| ratio >= 20.0)
 }
 
-/// Boards with no symmetry, and two graphs drawn at random.
+/// Boards with no symmetry, and random graphs. The first seven are as hard for the peer as the regular rows:
+/// each is the first random draw on which it took 3 to 15 seconds.
 fn irregular() -> bool {
     let (ratios, _) = beside_the_crate(&[
+        ("domineering", "#......|.......|.#...#.|.....#.|#..#..."),
+        ("snort", "g6:PC@GQ??cBC`EAWACo_?acAF?"),
+        ("col", "g6:QGG??O?GAC??gGC?K?@eTBRO@A_"),
+        ("amazons", ".x...|o..#.|..#.."),
+        ("konane", "#ox.x|oxoxo|xoxo.|oxoxo|xoxox"),
+        ("fission", "......|......|......|.x....|.#....|#.#..x"),
+        ("toads-and-frogs", "TT..TT.TFFF.F..F"),
         ("domineering", "#.....|......|..#...|......|...###"),
         ("domineering", "##....#|.......|....#..|#......"),
         ("snort", "g6:O??_d_SGGSEy?Co???G_a"),
@@ -122,6 +130,8 @@ fn irregular() -> bool {
         ("fission", ".....#|..x...|......|....x.|#....."),
         ("toads-and-frogs", "TTT.T.T...F.FFF"),
     ]);
+    let (first, others) = ratios.split_at(7);
+    println!("Of the first seven: {:.0}x. Of the others: {:.0}x.", geometric_mean(first), geometric_mean(others));
     geometric_mean(&ratios) >= 100.0
 }
 
@@ -183,12 +193,14 @@ fn octal() -> bool {
 /// Two separate one-thread runs at once show the most that this machine's second core can add.
 fn threads() -> bool {
     heading("Solve | One thread (s) | Two (s) | Gain | Gain of two processes");
-    let solves: [&[&str]; 5] = [
-        &["domineering", "5x8"],
+    let solves: [&[&str]; 7] = [
+        &["domineering", "4x10"],
+        &["snort", "path(30)"],
+        &["amazons", "x...|....|....|...o"],
         &["snort", "grid(5,5)", "--only", "temperature"],
-        &["snort", "path(29)"],
-        &["domineering", "6x9", "--only", "outcome"],
-        &["cram", "5x8"],
+        &["domineering", "6x10", "--only", "outcome"],
+        &["clobber", "xoxoxo|oxoxox|xoxoxo|oxoxox", "--only", "outcome"],
+        &["cram", "4x11"],
     ];
     let gains = solves.map(|arguments| {
         let [one, two] = by_turns(3, || solve(arguments, "1"), || solve(arguments, "2"));
@@ -202,7 +214,8 @@ fn threads() -> bool {
             answer
         });
         assert_eq!(first, second);
-        let (name, gain, most) = (arguments.join(" "), one.wall / two.wall, 2.0 * one.wall / pair.wall);
+        let name = arguments.join(" ").replace('|', "\\|");
+        let (gain, most) = (one.wall / two.wall, 2.0 * one.wall / pair.wall);
         println!("| `{name}` | {:.1} | {:.1} | {gain:.2}x | {most:.2}x |", one.wall, two.wall);
         gain
     });
