@@ -110,8 +110,8 @@ fn regular() -> bool {
     lean && geometric_mean(&ratios) >= 100.0 && ratios.iter().all(|&ratio| ratio >= 20.0)
 }
 
-/// Boards with no symmetry, and random graphs. The first seven are as hard for the peer as the regular rows:
-/// each is the first random draw on which it took 3 to 15 seconds.
+/// Boards with no symmetry, and random graphs. Each of the first seven is the first random draw that the peer found
+/// about as hard as the regular rows. The others are smaller.
 fn irregular() -> bool {
     let (ratios, _) = beside_the_crate(&[
         ("domineering", "#......|.......|.#...#.|.....#.|#..#..."),
@@ -193,13 +193,17 @@ fn octal() -> bool {
 /// Two separate one-thread runs at once show the most that this machine's second core can add.
 fn threads() -> bool {
     heading("Solve | One thread (s) | Two (s) | Gain | Gain of two processes");
-    let solves: [&[&str]; 7] = [
+    let solves: [&[&str]; 11] = [
+        &["domineering", "5x8"],
         &["domineering", "4x10"],
+        &["snort", "path(29)"],
         &["snort", "path(30)"],
         &["amazons", "x...|....|....|...o"],
         &["snort", "grid(5,5)", "--only", "temperature"],
+        &["domineering", "6x9", "--only", "outcome"],
         &["domineering", "6x10", "--only", "outcome"],
         &["clobber", "xoxoxo|oxoxox|xoxoxo|oxoxox", "--only", "outcome"],
+        &["cram", "5x8"],
         &["cram", "4x11"],
     ];
     let gains = solves.map(|arguments| {
